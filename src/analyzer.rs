@@ -238,6 +238,9 @@ impl Stages {
         host: Option<&str>,
         secrets: impl FnOnce() -> S,
     ) {
+        if self.parser.passes_over(line) {
+            return;
+        }
         self.surroundings.labels.note(line.at.line, host);
         self.gatherer.push(line);
         self.parser.push(line, &mut |event| dialect::track(&mut self.tracker, event));

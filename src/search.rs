@@ -18,32 +18,40 @@ pub(crate) fn any_byte(text: &str, test: impl Fn(u8) -> bool) -> bool {
 /// As [`any_byte`], for each byte and the next. The text is read as if dots followed it.
 #[inline]
 pub(crate) fn any_pair(text: &str, test: impl Fn(u8, u8) -> bool) -> bool {
-    let in_block = |block: &[u8; BLOCK + 1]| {
+    #[inline(always)]
+    fn has_pair(block: &[u8; BLOCK + 1], test: &impl Fn(u8, u8) -> bool) -> bool {
         (0..BLOCK).fold(false, |any, at| any | test(block[at], block[at + 1]))
-    };
+    }
     let bytes = text.as_bytes();
     let Some(last) = bytes.last_chunk::<{ BLOCK + 1 }>() else {
         let mut padded = [PADDING; BLOCK + 1];
         padded[..bytes.len()].copy_from_slice(bytes);
-        return in_block(&padded);
+        return has_pair(&padded, &test);
     };
     let mut rest = bytes;
     while let Some(block) = rest.first_chunk() {
-        if in_block(block) {
+        if has_pair(block, &test) {
             return true;
         }
         rest = &rest[BLOCK..];
     }
-    in_block(last) || test(last[BLOCK], PADDING)
+    has_pair(last, &test) || test(last[BLOCK], PADDING)
 }
 
 /// `text.find(needle)`, for a short needle.
 #[inline]
 pub(crate) fn find(text: &str, needle: &str) -> Option<usize> {
+    find_all(text, needle).next()
+}
+
+/// Each place of a short needle. They may overlap.
+#[inline]
+pub(crate) fn find_all(text: &str, needle: &str) -> impl Iterator<Item = usize> {
+    let (text, needle) = (text.as_bytes(), needle.as_bytes());
     // Spaces are too common to search for.
-    let lead = needle.bytes().position(|byte| byte != b' ').unwrap_or(0);
-    memchr::memchr_iter(*needle.as_bytes().get(lead)?, text.as_bytes().get(lead..)?)
-        .find(|&start| text.as_bytes()[start..].starts_with(needle.as_bytes()))
+    let lead = needle.iter().position(|byte| *byte != b' ').unwrap_or(0);
+    let (byte, searched) = needle.get(lead).zip(text.get(lead..)).unwrap_or((&0, &[]));
+    memchr::memchr_iter(*byte, searched).filter(move |start| text[*start..].starts_with(needle))
 }
 
 /// `text.split_once(needle)`, for a short needle.
@@ -69,6 +77,10 @@ impl Starts {
             index += 1;
         }
         Self { texts, openings }
+    }
+
+    pub(crate) fn may_start_with(&self, first: u8) -> bool {
+        self.texts.iter().any(|text| text.as_bytes()[0] == first)
     }
 
     #[inline]

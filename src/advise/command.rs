@@ -51,27 +51,30 @@ pub(super) fn fill(
             && facts.get("installer").as_deref() != Some("kubeasz")
     };
     Some(if command.contains("sudo ") && !sudo_has_path() {
-        with_own_path(command)
+        with_own_path(&command)
     } else {
         command
     })
 }
 
 /// A picture that shows port 2222 cannot be trusted for it, but does rule out the usual 22.
-fn without_ruled_out_fallbacks(written: &str, facts: &Facts) -> String {
-    template::placeholders(written).fold(written.to_owned(), |command, it| {
+fn without_ruled_out_fallbacks<'a>(written: &'a str, facts: &Facts) -> Cow<'a, str> {
+    template::placeholders(written).fold(written.into(), |command, it| {
         match it.fallback.and_then(|usual| Some((usual, facts.with_basis(it.name)?))) {
             Some((usual, (value, Basis::Pictured))) if value != usual => {
-                command.replace(&written[it.span], &format!("{{{}}}", it.name))
+                command.replace(&written[it.span], &format!("{{{}}}", it.name)).into()
             }
             _ => command,
         }
     })
 }
 
-fn with_own_path(command: String) -> String {
-    LOCAL_PROGRAMS.iter().fold(command, |command, program| {
-        command.replace(&format!("sudo {program} "), &format!("sudo env PATH=\"$PATH\" {program} "))
+fn with_own_path(command: &str) -> String {
+    let mut parts = command.split("sudo ");
+    let start = parts.next().unwrap_or_default().to_owned();
+    parts.fold(start, |whole, part| {
+        let is_local = part.split_once(' ').is_some_and(|(it, _)| LOCAL_PROGRAMS.contains(&it));
+        whole + if is_local { "sudo env PATH=\"$PATH\" " } else { "sudo " } + part
     })
 }
 

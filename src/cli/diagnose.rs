@@ -15,7 +15,7 @@ use super::{
     input::{self, Input},
     options::AnalyzerOptions,
     output::Output,
-    tee, two_cores,
+    pipeline, tee,
 };
 use crate::{
     Analyzer, Language, Outcome, Report,
@@ -212,7 +212,7 @@ impl Args {
             }
             false => {
                 input.reader = Box::new(peeked);
-                two_cores::read(analyzer, input).map(Files::only)
+                pipeline::read(analyzer, input).map(Files::only)
             }
         }
     }

@@ -16,13 +16,13 @@ mod man;
 mod mcp;
 mod options;
 mod output;
+mod pipeline;
 mod redact;
 mod reply;
 mod serve;
 mod signatures;
 mod tee;
 mod triage;
-mod two_cores;
 
 use std::{
     env,

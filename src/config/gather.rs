@@ -8,7 +8,11 @@ use super::{
     read,
     text::{Syntax, Text},
 };
-use crate::{input::Line, redact::Secrets, search};
+use crate::{
+    input::Line,
+    redact::Secrets,
+    search::{self, Starts},
+};
 
 /// A longer block is dropped, and a longer line ends one.
 const LONGEST_BLOCK: usize = 128 << 10;
@@ -119,7 +123,7 @@ impl Block {
 
 /// The syntax of the configuration that a trimmed line can start. Its first byte rules out most.
 fn opening(text: &str) -> Option<Syntax> {
-    const YAML: [&str; 8] = [
+    const YAML: Starts = Starts::new(&[
         "apiVersion:",
         "kind: ",
         "spec:",
@@ -128,15 +132,15 @@ fn opening(text: &str) -> Option<Syntax> {
         "cgroupDriver:",
         "kube_service_addresses:",
         "kube_pods_subnet:",
-    ];
-    const TOML: [&str; 4] = ["disabled_plugins", "version = ", "[plugins", "SystemdCgroup"];
-    let starts = |starts: &[&str]| starts.iter().any(|start| text.starts_with(start));
+    ]);
+    const TOML: Starts =
+        Starts::new(&["disabled_plugins", "version = ", "[plugins", "SystemdCgroup"]);
     match *text.as_bytes().first()? {
         _ if text.len() > LONGEST_LINE => None,
         b'{' => (text == "{" || read::starts_daemon_json(text)).then_some(Syntax::Json),
         b'-' => Syntax::Flags.fits(text).then_some(Syntax::Flags).filter(|_| text.contains('=')),
-        b'd' | b'v' | b'[' | b'S' if starts(&TOML) => Some(Syntax::Toml),
-        b'a' | b'c' | b'k' | b's' if starts(&YAML) => Some(Syntax::Yaml),
+        b'd' | b'v' | b'[' | b'S' if TOML.begin(text) => Some(Syntax::Toml),
+        b'a' | b'c' | b'k' | b's' if YAML.begin(text) => Some(Syntax::Yaml),
         b'h' if text == "hosts:" => Some(Syntax::Yaml),
         b'[' if text.ends_with(']') && Syntax::Ini.fits(text) => Some(Syntax::Ini),
         // A command, or a prompt before one.

@@ -23,6 +23,10 @@ impl Dialect for Helm {
         Tool::Helm
     }
 
+    fn may_start_with(&self, _: u8) -> bool {
+        false
+    }
+
     fn read_last<'a>(&self, text: &'a str) -> Option<Kind<'a>> {
         let tool = Tool::Helm;
         // With `--debug`, helm logs its closing error from this file.
@@ -41,6 +45,7 @@ impl Dialect for Helm {
     }
 
     /// Its error has no head, so the failure takes the lines before it.
+    #[inline]
     fn track(&self, tracker: &mut Tracker, event: Event) -> bool {
         match event.kind {
             Kind::Progress { tool: Tool::Helm } if tracker.is_nested(Tool::Helm) => {}
@@ -76,7 +81,8 @@ fn is_running(tracker: &Tracker) -> bool {
 
 /// `Release "x" does not exist. Installing it now.`, or `install.go:178: [debug] …`.
 fn is_progress(text: &str) -> bool {
-    let is_source = |word: &str| word.ends_with(':') && word.contains(".go:");
+    let is_source =
+        |word: &str| matches!(word.as_bytes(), [.., b'0'..=b'9', b':']) && word.contains(".go:");
     word(text).is_ok_and(|(rest, first)| is_source(first) && rest.contains("[debug] "))
         || (text.starts_with("Release \"") && text.ends_with("Installing it now."))
 }

@@ -83,14 +83,13 @@ fn after_result(text: &str, status: Status) -> Option<usize> {
 }
 
 fn next_line(text: &str) -> Option<usize> {
-    let bytes = text.as_bytes();
-    let is_word_start =
-        |at: &usize| bytes[at - 1].is_ascii_whitespace() && !bytes[*at].is_ascii_whitespace();
-    (1..bytes.len()).filter(is_word_start).find(|&at| opens_line(&text[..at], &text[at..]))
+    let mut starts = memchr::memchr2_iter(b' ', b'\t', text.as_bytes()).map(|gap| gap + 1);
+    starts.find(|&at| opens_line(&text[..at], &text[at..]))
 }
 
 fn opens_line(before: &str, rest: &str) -> bool {
-    match rest.as_bytes()[0] {
+    match rest.as_bytes().first().unwrap_or(&b' ') {
+        b' ' | b'\t' => false,
         b'0'..=b'9' => {
             after_shape(rest, "00:00:00 ").is_some()
                 && kubekey::record(judged(rest))

@@ -30,6 +30,10 @@ impl Dialect for K0s {
         TOOL
     }
 
+    fn may_start_with(&self, first: u8) -> bool {
+        b"-k".contains(&first) || logrus::may_start_with(first)
+    }
+
     fn read<'a>(&self, text: &'a str) -> Option<Said<'a>> {
         let kind = if let Some(entry) = text.strip_prefix("- ") {
             Kind::Fatal { tool: TOOL, host: Some(on_host(entry)?.0), task: None }
@@ -61,11 +65,12 @@ impl Dialect for K0s {
         matches!((program, argument), ("k0sctl", "apply") | ("k0s", "install" | "start"))
     }
 
+    #[inline]
     fn track(&self, tracker: &mut Tracker, mut event: Event) -> bool {
         // A forum shows the closing error's entries as a list, and their dashes are not copied.
         if tracker.is_in_error()
-            && let (Kind::Text | Kind::Own(Own::CommandFailed), Some((host, _))) =
-                (event.kind, on_host(event.line.text))
+            && matches!(event.kind, Kind::Text | Kind::Own(Own::CommandFailed))
+            && let Some((host, _)) = on_host(event.line.text)
         {
             event.kind = Kind::Fatal { tool: TOOL, host: Some(host), task: None };
         }

@@ -58,6 +58,10 @@ impl Dialect for Script {
         self.tool
     }
 
+    fn may_start_with(&self, first: u8) -> bool {
+        first == b'['
+    }
+
     fn read<'a>(&self, text: &'a str) -> Option<Said<'a>> {
         let tool = self.tool;
         if let Some(error) = text.strip_prefix("[ERROR] ") {
@@ -84,6 +88,7 @@ impl Dialect for Script {
     }
 
     /// It runs under `set -e`, so an error of systemctl or of the package manager ends it too.
+    #[inline]
     fn track(&self, tracker: &mut Tracker, event: Event) -> bool {
         let closes =
             |event: Event| starts_with_any(event.line.text, &["[ERROR] ", "Job for ", "Error: "]);

@@ -38,6 +38,10 @@ impl Dialect for KindCli {
         TOOL
     }
 
+    fn may_start_with(&self, first: u8) -> bool {
+        b"CDESs\xe2".contains(&first)
+    }
+
     fn read<'a>(&self, text: &'a str) -> Option<Said<'a>> {
         let kind = match text.as_bytes().first()? {
             0xe2 => status(text)?,
@@ -65,6 +69,7 @@ impl Dialect for KindCli {
         &[Tool::Kubeadm]
     }
 
+    #[inline]
     fn track(&self, tracker: &mut Tracker, event: Event) -> bool {
         let closes = |event: Event| event.line.text.starts_with("ERROR: ");
         Stepwise { tool: TOOL, closes }.track(tracker, event)
@@ -73,7 +78,8 @@ impl Dialect for KindCli {
 
 /// `• Preparing nodes 📦 ...` as a step starts, and the same after `✓` or `✗` as it ends.
 fn status(text: &str) -> Option<Kind<'_>> {
-    let (mark, step) = text.split_once(' ').filter(|(_, step)| STEPS.begin(step))?;
+    let (mark, rest) = text.split_at_checked('✓'.len_utf8())?;
+    let step = rest.strip_prefix(' ').filter(|step| STEPS.begin(step))?;
     let name = step.trim_end_matches(|c: char| !c.is_ascii_alphanumeric() && c != ')');
     match mark {
         "•" => Some(Kind::Step { tool: TOOL, within: None, name }),

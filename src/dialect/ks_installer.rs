@@ -30,6 +30,10 @@ impl Dialect for KsInstaller {
         Tool::KsInstaller
     }
 
+    fn may_start_with(&self, first: u8) -> bool {
+        b" #CEFISTUWt".contains(&first)
+    }
+
     fn read<'a>(&self, text: &'a str) -> Option<Said<'a>> {
         line(text).map(Said::from)
     }
@@ -46,6 +50,7 @@ impl Dialect for KsInstaller {
         Tool::Ansible
     }
 
+    #[inline]
     fn track(&self, tracker: &mut Tracker, event: Event) -> bool {
         let Kind::Own(Own::ComponentFailed { name }) = event.kind else { return false };
         component_failed(tracker, name, event.line);

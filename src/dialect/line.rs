@@ -134,7 +134,14 @@ pub(super) fn by_last_resort(text: &str) -> Option<Found<'_>> {
 }
 
 pub(super) fn by_start(text: &str) -> Option<Found<'_>> {
-    DIALECTS.into_iter().find_map(|dialect| Some((text, dialect.read(text)?, Some(dialect))))
+    static BY_FIRST_BYTE: LazyLock<Vec<Vec<&dyn Dialect>>> = LazyLock::new(|| {
+        let likely = |byte| DIALECTS.into_iter().filter(|it| it.may_start_with(byte)).collect();
+        (0..=u8::MAX).map(likely).collect()
+    });
+    let first = *text.as_bytes().first()?;
+    debug_assert!(DIALECTS.iter().all(|it| it.may_start_with(first) || it.read(text).is_none()));
+    let mut likely = BY_FIRST_BYTE[usize::from(first)].iter();
+    likely.find_map(|dialect| Some((text, dialect.read(text)?, Some(*dialect))))
 }
 
 fn further_in(text: &str) -> Option<Found<'_>> {

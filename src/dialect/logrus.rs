@@ -3,6 +3,10 @@
 use super::{service::named_level, token::shape};
 use crate::{event::Level, search};
 
+pub(super) fn may_start_with(first: u8) -> bool {
+    b"DEFITWlt".contains(&first)
+}
+
 /// The level and the message of `INFO[0012] …`, `INFO …` or `time="…" level=info msg="…"`.
 pub(super) fn record(text: &str) -> Option<(Level, &str)> {
     let (name, message) = match text.as_bytes().first_chunk()? {

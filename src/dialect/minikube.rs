@@ -59,8 +59,14 @@ impl Dialect for Minikube {
         TOOL
     }
 
+    fn may_start_with(&self, first: u8) -> bool {
+        b"*EWX\xe2\xf0".contains(&first)
+    }
+
     fn read<'a>(&self, text: &'a str) -> Option<Said<'a>> {
         let kind = match text.as_bytes() {
+            // Braille, of which spinners are made, is no emoji.
+            [0xe2, 0xa0..=0xa3, ..] => return None,
             [b'*' | b'X', b' ', ..] | [0xe2 | 0xf0, ..] => styled(text)?,
             [b'E', b'x', ..] if is_exit(text) => FATAL,
             // Its own log file has the same lines, as warnings of klog.
@@ -81,6 +87,7 @@ impl Dialect for Minikube {
         &[Tool::Kubeadm]
     }
 
+    #[inline]
     fn track(&self, tracker: &mut Tracker, event: Event) -> bool {
         Stepwise { tool: TOOL, closes: |_| false }.track(tracker, event)
     }

@@ -62,6 +62,11 @@ const DIALECTS: [&dyn Dialect; 15] = [
 trait Dialect: Sync {
     fn tool(&self) -> Tool;
 
+    /// Whether [`read`](Self::read) can know a line with this first byte. It sees no other lines.
+    fn may_start_with(&self, _first: u8) -> bool {
+        true
+    }
+
     /// Reads a line whose start shows that it is this dialect's.
     fn read<'a>(&self, _text: &'a str) -> Option<Said<'a>> {
         None

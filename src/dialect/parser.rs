@@ -25,6 +25,17 @@ pub(crate) struct Parser {
 }
 
 impl Parser {
+    /// Takes a line from inside the result of a task that went well. It says nothing, and half of
+    /// a verbose log is such lines.
+    #[inline]
+    pub(crate) fn passes_over(&mut self, line: Line) -> bool {
+        self.result.is_of_success() && {
+            let text = line.text.trim_ascii_start();
+            let margin = line.text.len() - text.len();
+            !document::opens_document(text) && self.result.takes_plainly(line, margin, &mut |_| {})
+        }
+    }
+
     pub(crate) fn push(&mut self, mut line: Line, sink: &mut impl FnMut(Event)) {
         if line.text.len() >= joined::SHORTEST && !self.result.is_open() && !self.document.is_open()
         {

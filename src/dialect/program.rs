@@ -92,6 +92,10 @@ impl Dialect for Programs {
         &["panic: ", "curl: ("]
     }
 
+    fn may_start_with(&self, first: u8) -> bool {
+        b"cp".contains(&first)
+    }
+
     fn read<'a>(&self, text: &'a str) -> Option<Said<'a>> {
         let is_own = text.starts_with("panic: ") || text.starts_with("curl: (");
         is_own.then(|| Kind::Error { tool: Tool::Other }.into())
@@ -133,10 +137,9 @@ fn is_exception(text: &str) -> bool {
         .bytes()
         .position(|byte| !byte.is_ascii_alphanumeric() && byte != b'.')
         .unwrap_or(0)];
-    let is_class = name.rsplit('.').next().is_some_and(|last| last.starts_with(char::is_uppercase));
-    is_class
-        && (name.ends_with("Error") || name.ends_with("Exception"))
+    (name.ends_with("Error") || name.ends_with("Exception"))
         && text[name.len()..].starts_with(": ")
+        && name.rsplit('.').next().is_some_and(|last| last.starts_with(char::is_uppercase))
 }
 
 /// `/path/file.go:57 +0x1d`.

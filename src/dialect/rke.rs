@@ -62,6 +62,10 @@ impl Dialect for Rke {
         TOOL
     }
 
+    fn may_start_with(&self, first: u8) -> bool {
+        first == b'[' || logrus::may_start_with(first)
+    }
+
     fn read<'a>(&self, text: &'a str) -> Option<Said<'a>> {
         let bare = || PLANE_ERRORS.begin(text).then_some((Level::Fatal, text));
         let (level, message) = logrus::record(text).or_else(bare)?;
@@ -93,6 +97,7 @@ impl Dialect for Rke {
             && (argument.starts_with('-') || matches!(argument, "up" | "etcd" | "cert"))
     }
 
+    #[inline]
     fn track(&self, tracker: &mut Tracker, event: Event) -> bool {
         let closes =
             |event: Event| matches!(event.kind, Kind::Log { level: Level::Fatal, unit: None, .. });

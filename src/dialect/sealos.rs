@@ -63,6 +63,10 @@ impl Dialect for Sealos {
         TOOL
     }
 
+    fn may_start_with(&self, first: u8) -> bool {
+        first.is_ascii_digit() || b",/ABEW[\\_ei".contains(&first)
+    }
+
     fn read<'a>(&self, text: &'a str) -> Option<Said<'a>> {
         let kind = match text.as_bytes().first()? {
             b'0'..=b'9' | b'[' | b'i' | b'e' => record(text)?,
@@ -108,6 +112,7 @@ impl Dialect for Sealos {
         &[Tool::Kubeadm, Tool::Helm]
     }
 
+    #[inline]
     fn track(&self, tracker: &mut Tracker, event: Event) -> bool {
         if let Kind::Step { tool: TOOL, within: Some("DeleteProcessor"), .. } = event.kind {
             tracker.follow(event);
@@ -120,6 +125,10 @@ impl Dialect for Sealos {
 }
 
 fn record(text: &str) -> Option<Kind<'_>> {
+    // No level starts with a capital, as KubeKey's time zone does.
+    if matches!(text.as_bytes(), [_, _, b':', _, _, b':', _, _, b' ', b'A'..=b'Z', ..]) {
+        return None;
+    }
     let (message, level) = head(text).ok()?;
     // v3 names the file that logs.
     let source = bracketed(message).ok().filter(|(_, source)| source.contains(".go:"));

@@ -4,14 +4,14 @@ use nom::{
     Parser,
     branch::alt,
     bytes::complete::{take_till1, take_while_m_n},
-    character::complete::{alpha1, char, digit1, one_of, space1},
+    character::complete::{char, digit1},
     combinator::{opt, recognize},
     sequence::{delimited, terminated},
 };
 
 use super::{
     Dialect, Said, program, state,
-    token::{Parsed, between, literal, shape, word},
+    token::{Parsed, between, letters, literal, shape, spaces, word},
 };
 use crate::{
     Tool,
@@ -88,7 +88,7 @@ pub(crate) fn journal(text: &str) -> Option<JournalLine<'_>> {
     }
     let month = take_while_m_n(2, 9, |c| c != ' ');
     let time =
-        terminated(recognize((month, space1, digit1, char(' '), shape("00:00:00"))), char(' '));
+        terminated(recognize((month, spaces, digit1, char(' '), shape("00:00:00"))), char(' '));
     let unit = take_till1(|c| matches!(c, '[' | ':' | ' '));
     let pid = opt(delimited(char('['), digit1, char(']')));
     let parsed: Parsed<_> = (opt(time), word, char(' '), unit, pid, literal(": ")).parse(text);
@@ -123,20 +123,21 @@ fn level(text: &str) -> Option<Level> {
 
 /// `E0524 19:03:05.756231`.
 fn klog(input: &str) -> Parsed<'_, &str> {
-    terminated(recognize(one_of("IWEF")), shape("0000 00:00:00.")).parse(input)
+    let letter = alt((literal("I"), literal("W"), literal("E"), literal("F")));
+    terminated(letter, shape("0000 00:00:00.")).parse(input)
 }
 
 /// `FATA[0000]`, or `FATA[2020-03-01T10:00:00Z]`.
 fn logrus(input: &str) -> Parsed<'_, &str> {
-    terminated(alpha1, alt((shape("[0000]"), shape("[0000-00-00T")))).parse(input)
+    terminated(letters, alt((shape("[0000]"), shape("[0000-00-00T")))).parse(input)
 }
 
 /// `2023-10-31 09:54:34.346 [ERROR]`, `2019-01-02 10:00:00.000 C |`, `2025/04/22 02:55:38 INFO`.
 fn dated(input: &str) -> Parsed<'_, &str> {
     let date = alt((shape("0000-00-00 "), shape("0000/00/00 ")));
     // kubeasz names the script and its line.
-    let source = (char('['), alpha1, char(':'), digit1, literal("] "));
-    (date, word, space1, opt(source), opt(char('[')), alpha1).map(|(.., level)| level).parse(input)
+    let source = (char('['), letters, char(':'), digit1, literal("] "));
+    (date, word, spaces, opt(source), opt(char('[')), letters).map(|(.., level)| level).parse(input)
 }
 
 pub(super) fn named_level(name: &str) -> Option<Level> {

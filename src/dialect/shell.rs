@@ -11,7 +11,7 @@ use nom::{
 
 use super::{
     DIALECTS, Dialect, prose,
-    token::{Parsed, literal, starts_with_any},
+    token::{literal, starts_with_any},
 };
 use crate::{
     Tool,
@@ -24,6 +24,10 @@ pub(super) struct Shell;
 impl Dialect for Shell {
     fn tool(&self) -> Tool {
         Tool::Other
+    }
+
+    fn may_start_with(&self, _: u8) -> bool {
+        false
     }
 
     fn read_last<'a>(&self, text: &'a str) -> Option<Kind<'a>> {
@@ -42,9 +46,7 @@ pub(crate) fn starts_installer(command: &str) -> bool {
 }
 
 fn line(text: &str) -> Option<Kind<'_>> {
-    if search::any_byte(text, |byte| byte == b'@')
-        && let Ok((command, host)) = prompt(text)
-    {
+    if let Some((command, host)) = prompt(text) {
         return Some(Kind::Command { host: Some(host), program: program(command), prompted: true });
     }
     if starts_with_any(text, &["```", "~~~", "### ", "## ", "apiVersion: kubekey.kubesphere.io"])
@@ -56,8 +58,9 @@ fn line(text: &str) -> Option<Kind<'_>> {
     if text.ends_with(" [flags]") || text.ends_with(" [command]") {
         return Some(Kind::Filler);
     }
-    let marked =
-        ["$ ", "# ", "#", "+ ", "% ", "❯ ", "➜ "].iter().find_map(|mark| text.strip_prefix(mark));
+    let marked = text
+        .strip_prefix(['$', '#', '+', '%', '❯', '➜'])
+        .and_then(|rest| rest.strip_prefix(' ').or(text.starts_with('#').then_some(rest)));
     match program(marked.unwrap_or(text)) {
         Program::Other if !text.starts_with("$ ") => None,
         // `kubeadm init fails with "…"` is a sentence.
@@ -68,24 +71,31 @@ fn line(text: &str) -> Option<Kind<'_>> {
     }
 }
 
-/// `[root@node1 ~]# ` or `user@node1:~$ `, and its host.
-fn prompt(input: &str) -> Parsed<'_, &str> {
+/// `[root@node1 ~]# ` or `user@node1:~$ `. Returns the rest of the line, and the host.
+fn prompt(input: &str) -> Option<(&str, &str)> {
+    if !search::any_byte(input, |byte| byte == b'@') {
+        return None;
+    }
     let name = || take_while1(|c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | '.'));
     let login = || preceded((name(), char('@')), name());
     let virtualenv = opt((char('('), name(), literal(") ")));
     let bracketed = delimited(char('['), login(), (take_till(|c| c == ']'), char(']')));
     let plain = (login(), char(':'), take_till(|c| matches!(c, '#' | '$' | ' ')), opt(char(' ')))
         .map(|(host, ..)| host);
-    delimited(virtualenv, alt((bracketed, plain)), one_of("#$")).parse(input)
+    delimited(virtualenv, alt((bracketed, plain)), one_of("#$")).parse(input).ok()
 }
 
 fn program(command: &str) -> Program {
     let is_preamble = |word: &&str| {
         matches!(*word, "sudo" | "time" | "env" | "-E" | "bash" | "sh")
-            || word.bytes().any(|byte| byte == b'=')
+            || search::any_byte(word, |byte| byte == b'=')
     };
     let mut words = command.split_ascii_whitespace().take(8).skip_while(is_preamble);
     let Some(path) = words.next() else { return Program::Other };
+    // Most lines are no command, and start with a key or a tag.
+    if !path.ends_with(|c: char| c.is_ascii_alphanumeric()) {
+        return Program::Other;
+    }
     let name = &path[path.bytes().rposition(|byte| byte == b'/').map_or(0, |slash| slash + 1)..];
     let argument = words.next().unwrap_or_default();
     let has_verb = |verbs: &[&str]| argument.starts_with('-') || verbs.contains(&argument);

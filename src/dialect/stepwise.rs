@@ -22,7 +22,7 @@ pub(super) struct Stepwise {
 
 impl Stepwise {
     /// Returns whether the event is one of those that are tracked here.
-    #[inline]
+    #[inline(always)]
     pub(super) fn track(&self, tracker: &mut Tracker, event: Event) -> bool {
         match event.kind {
             Kind::Step { tool, .. }
@@ -38,6 +38,7 @@ impl Stepwise {
         }
     }
 
+    #[inline(always)]
     fn is_running(&self, tracker: &Tracker) -> bool {
         match tracker.command {
             Some(program) => program == Program::Installer(self.tool),

@@ -1,13 +1,6 @@
 //! The small parsers that dialects share.
 
-use nom::{
-    Parser,
-    branch::alt,
-    bytes::complete::take_while_m_n,
-    character::complete::one_of,
-    combinator::{recognize, verify},
-    sequence::delimited,
-};
+use nom::{Parser, combinator::verify, sequence::delimited};
 
 use crate::{input::after_shape, search};
 
@@ -17,6 +10,7 @@ pub(super) type Parsed<'a, T> = nom::IResult<&'a str, T, ()>;
 const NO_MATCH: nom::Err<()> = nom::Err::Error(());
 
 /// Text of the given shape, in which `0` stands for any digit.
+#[inline(always)]
 pub(super) fn shape<'a>(shape: &'static str) -> impl Fn(&'a str) -> Parsed<'a, &'a str> {
     move |input| match after_shape(input, shape) {
         Some(rest) => Ok((rest, &input[..shape.len()])),
@@ -26,16 +20,26 @@ pub(super) fn shape<'a>(shape: &'static str) -> impl Fn(&'a str) -> Parsed<'a, &
 
 /// `15:56:02 CST` or `16:26:56 -05`.
 pub(super) fn clock_and_zone(input: &str) -> Parsed<'_, &str> {
-    let letters = take_while_m_n(2, 5, |c: char| c.is_ascii_uppercase());
-    let offset = recognize((one_of("+-"), take_while_m_n(2, 4, |c: char| c.is_ascii_digit())));
-    recognize((shape("00:00:00 "), alt((letters, offset)))).parse(input)
+    let (zone, clock) = shape("00:00:00 ")(input)?;
+    let length = match zone.as_bytes() {
+        [b'+' | b'-', rest @ ..] if after_shape(&zone[1..], "00").is_some() => {
+            1 + rest.iter().take(4).take_while(|byte| byte.is_ascii_digit()).count()
+        }
+        name @ [b'A'..=b'Z', b'A'..=b'Z', ..] => {
+            name.iter().take(5).take_while(|byte| byte.is_ascii_uppercase()).count()
+        }
+        _ => return Err(NO_MATCH),
+    };
+    Ok((&zone[length..], &input[..clock.len() + length]))
 }
 
+#[inline(always)]
 pub(super) fn bracketed(input: &str) -> Parsed<'_, &str> {
     delimited(literal("["), until(b']'), literal("]")).parse(input)
 }
 
 /// `[node1]`.
+#[inline(always)]
 pub(super) fn host_tag(input: &str) -> Parsed<'_, &str> {
     verify(bracketed, |host: &str| host.bytes().all(|byte| byte != b' ')).parse(input)
 }
@@ -45,16 +49,34 @@ pub(super) fn word(input: &str) -> Parsed<'_, &str> {
 }
 
 /// nom's `take_till1` for an ASCII character, without decoding each one before it.
-#[inline]
+#[inline(always)]
 fn until<'a>(end: u8) -> impl Fn(&'a str) -> Parsed<'a, &'a str> {
-    move |input| match input.bytes().position(|byte| byte == end).unwrap_or(input.len()) {
+    move |input| some_bytes(input, |byte| byte != end)
+}
+
+/// nom's `alpha1`, without decoding each character.
+#[inline(always)]
+pub(super) fn letters(input: &str) -> Parsed<'_, &str> {
+    some_bytes(input, |byte| byte.is_ascii_alphabetic())
+}
+
+/// nom's `space1`, without decoding each character.
+#[inline(always)]
+pub(super) fn spaces(input: &str) -> Parsed<'_, &str> {
+    some_bytes(input, |byte| matches!(byte, b' ' | b'\t'))
+}
+
+/// One or more bytes that pass `test`, which must not part the bytes of a character.
+#[inline(always)]
+fn some_bytes(input: &str, test: impl Fn(u8) -> bool) -> Parsed<'_, &str> {
+    match input.bytes().position(|byte| !test(byte)).unwrap_or(input.len()) {
         0 => Err(NO_MATCH),
         length => Ok((&input[length..], &input[..length])),
     }
 }
 
 /// nom's `tag`, as one comparison.
-#[inline]
+#[inline(always)]
 pub(super) fn literal<'a>(text: &'static str) -> impl Fn(&'a str) -> Parsed<'a, &'a str> {
     move |input| input.strip_prefix(text).map(|rest| (rest, text)).ok_or(NO_MATCH)
 }

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use aho_corasick::{AhoCorasick, MatchKind};
+use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 
 use super::{
     config::Setting,
@@ -121,6 +121,7 @@ const QUESTIONS: [(&str, Subject); 17] = [
 static NAME_SEARCH: LazyLock<AhoCorasick> = LazyLock::new(|| {
     let mut builder = AhoCorasick::builder();
     builder.ascii_case_insensitive(true).match_kind(MatchKind::LeftmostLongest);
+    builder.kind(Some(AhoCorasickKind::ContiguousNFA));
     builder.build(NAMES.map(|(name, ..)| name)).expect("a few short literals")
 });
 

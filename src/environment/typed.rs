@@ -1,6 +1,6 @@
 //! The installer's command lines in a post, with a prompt before them or a sentence around them.
 
-use crate::{dialect::shell, input::Line};
+use crate::{dialect::shell, input::Line, search};
 
 const MOST_KEPT: usize = 6;
 const LONGEST_LINE: usize = 400;
@@ -30,9 +30,13 @@ pub(super) fn read(line: Line, kept: &mut Vec<Typed>, mask: impl Fn(&str) -> Str
 }
 
 /// Chinese text and Markdown's backticks both end a command.
-fn find(text: &str) -> Option<&str> {
-    let pieces = text.split(|c: char| c == '`' || c >= '\u{2e80}');
-    pieces
-        .map(|piece| shell::typed(piece.trim_start_matches([':', ' '])))
-        .find(|it| shell::starts_installer(it))
+fn find<'a>(text: &'a str) -> Option<&'a str> {
+    let command = |piece: &'a str| {
+        Some(shell::typed(piece.trim_start_matches([':', ' '])))
+            .filter(|it| shell::starts_installer(it))
+    };
+    if !search::any_byte(text, |byte| (byte == b'`') | !byte.is_ascii()) {
+        return command(text);
+    }
+    text.split(|c: char| c == '`' || c >= '\u{2e80}').filter(|it| !it.is_empty()).find_map(command)
 }

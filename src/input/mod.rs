@@ -18,7 +18,7 @@ mod typography;
 mod window;
 mod wrap;
 
-use std::borrow::Cow;
+use std::{borrow::Cow, mem};
 
 pub(crate) use shape::after_shape;
 pub(crate) use transcript::Transcript;
@@ -97,7 +97,8 @@ impl Reader {
         let cleaner = Cleaner {
             html: html::Stripper::default(),
             window: Window::new(opens),
-            previous: String::new(),
+            previous_length: 0,
+            repeated: String::new(),
             repeats: 0,
         };
         Self { decoder: Decoder::default(), envelopes: Envelopes::default(), cleaner }
@@ -153,14 +154,17 @@ pub(crate) fn as_shown(text: &str) -> Cow<'_, str> {
 /// One quick pass tells that most lines have no codes, tags or typography to undo.
 fn is_plain(text: &str) -> bool {
     !search::any_pair(text, |byte, next| {
-        !byte.is_ascii() | (byte == b'<') | terminal::may_be_hidden(byte, next)
+        let is_printable = byte.wrapping_sub(b' ') <= b'~' - b' ';
+        !is_printable | (byte == b'<') | terminal::may_end_code(byte, next)
     })
 }
 
 struct Cleaner {
     html: html::Stripper,
     window: Window,
-    previous: String,
+    previous_length: usize,
+    /// A line is copied here only if it is as long as the one before, which few are.
+    repeated: String,
     repeats: u32,
 }
 
@@ -185,12 +189,13 @@ impl Cleaner {
     }
 
     fn is_endless_repeat(&mut self, raw: &str) -> bool {
-        if raw == self.previous {
+        if mem::replace(&mut self.previous_length, raw.len()) != raw.len() {
+            self.repeats = 0;
+        } else if self.repeats > 0 && raw == self.repeated {
             self.repeats = self.repeats.saturating_add(1);
         } else {
-            self.repeats = 0;
-            self.previous.clear();
-            self.previous.push_str(raw);
+            self.repeats = 1;
+            raw.clone_into(&mut self.repeated);
         }
         self.repeats > MOST_REPEATS
     }

@@ -1,12 +1,13 @@
 //! Compares text whose numbers may differ.
 
 /// What follows `shape`, in which `0` stands for any digit.
-#[inline]
+#[inline(always)]
 pub(crate) fn after_shape<'a>(text: &'a str, shape: &str) -> Option<&'a str> {
     let fits = |(byte, wanted): (u8, u8)| {
         if wanted == b'0' { byte.is_ascii_digit() } else { byte == wanted }
     };
-    text.bytes().zip(shape.bytes()).all(fits).then(|| text.get(shape.len()..))?
+    let (start, rest) = text.split_at_checked(shape.len())?;
+    start.bytes().zip(shape.bytes()).all(fits).then_some(rest)
 }
 
 /// What follows the start of `text` that is like `model`: the same but for numbers and padding.

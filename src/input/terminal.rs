@@ -16,11 +16,10 @@ pub(super) fn shown(raw: &str) -> Cow<'_, str> {
     }
 }
 
-/// Whether a byte, with the one after it, may be something that a terminal would not show.
-pub(super) fn may_be_hidden(byte: u8, next: u8) -> bool {
-    let opens_code =
-        next.is_ascii_digit() | (next == b';') | (next == b'm') | (next == b'K') | (next == b'A');
-    is_control(byte) | ((byte == b'[') & opens_code)
+/// Whether two bytes may end a colour code, whose escape character may have been lost or spelled out.
+pub(super) fn may_end_code(byte: u8, next: u8) -> bool {
+    let is_inside = (byte == b'[') | (byte.wrapping_sub(b'0') <= b';' - b'0');
+    is_inside & ((next == b'm') | (next == b'K') | (next == b'A'))
 }
 
 fn is_control(byte: u8) -> bool {
@@ -69,6 +68,9 @@ fn after_escape(sequence: &str) -> &str {
 
 /// Removes `^[[31m`, `\033[31m`, a bare `[31m` and the like. `None` where there are none.
 fn without_spelled_codes(text: &str) -> Option<String> {
+    if !search::any_pair(text, may_end_code) {
+        return None;
+    }
     let mut plain: Option<String> = None;
     let mut copied = 0;
     for open in memchr::memchr_iter(b'[', text.as_bytes()) {

@@ -2,8 +2,14 @@
 
 use std::borrow::Cow;
 
+use crate::search;
+
 pub(super) fn undo(text: &str) -> Cow<'_, str> {
-    if text.is_ascii() || !text.chars().any(|c| as_typed(c).is_some()) {
+    // Chinese text and the spinners of installers start with other bytes.
+    let may_be_set = |byte: u8, next: u8| {
+        (byte & 0xfe == 0xc2) | (byte == 0xef) | ((byte & 0xfe == 0xe2) & (next < 0x90))
+    };
+    if !search::any_pair(text, may_be_set) || !text.chars().any(|c| as_typed(c).is_some()) {
         return Cow::Borrowed(text);
     }
     let mut typed = String::with_capacity(text.len());

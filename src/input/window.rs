@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{Line, Opens, Position, markdown, prefix::Prefixes, wrap::Unwrapper};
+use crate::search;
 
 const WINDOW_ROWS: usize = 256;
 const WINDOW_BYTES: usize = 64 << 10;
@@ -40,7 +41,9 @@ impl Row {
 impl Window {
     pub(super) fn new(opens: Opens) -> Self {
         let (unwrapper, prefixes) = (Unwrapper::new(opens), Prefixes::new(opens));
-        Self { text: String::new(), rows: Vec::new(), kept: 0, unwrapper, prefixes }
+        // Most posts fit this, and growing to it in steps would copy them several times.
+        let (text, rows) = (String::with_capacity(4 << 10), Vec::with_capacity(64));
+        Self { text, rows, kept: 0, unwrapper, prefixes }
     }
 
     /// `is_ascii` spares a count, where the caller knows it.
@@ -56,6 +59,7 @@ impl Window {
         }
         let (characters, wide) = match is_ascii || text.is_ascii() {
             true => (text.len(), 0),
+            false if !search::any_byte(text, |byte| byte > 0xe2) => (text.chars().count(), 0),
             false => (text.chars().count(), text.chars().filter(|c| *c >= '\u{2e80}').count()),
         };
         let columns = characters + wide + 7 * text.bytes().take_while(|b| *b == b'\t').count();

@@ -39,7 +39,9 @@ impl Unwrapper {
 
     /// Joins broken rows in place. Returns whether the last row is full, so may go on.
     pub(super) fn join(&mut self, text: &str, rows: &mut Vec<Row>) -> bool {
-        let is_fence = |row: &Row| text.as_bytes()[row.span.clone()].starts_with(b"```");
+        let is_fence = |row: &Row| {
+            text.as_bytes().get(row.span.start) == Some(&b'`') && row.text(text).starts_with("```")
+        };
         let (mut start, mut is_open) = (0, false);
         while start < rows.len() {
             let length = 1 + rows[start + 1..].iter().take_while(|row| !is_fence(row)).count();

@@ -77,12 +77,12 @@ impl Message {
         self.voice = Voice::Service;
         origin.last = Moment::of(origin.at.line, text);
         origin.host = host.map(Into::into);
+        let of_unit = unit.and_then(Service::of_unit);
         origin.service = match unit {
             Some("systemd") => service::unit_named_in(text).and_then(Service::of_unit),
-            Some(unit) => Service::of_unit(unit).or_else(|| Service::of_line(text)),
-            None => Service::of_line(text),
+            _ => of_unit.or_else(|| Service::of_line(text)),
         };
-        origin.is_of_unit = unit.and_then(Service::of_unit).is_some();
+        origin.is_of_unit = of_unit.is_some();
         let stuck = origin.service.map_or(&[][..], |service| &service.facts().stuck);
         if !self.role.is_error() && stuck.iter().any(|sign| text.contains(sign)) {
             self.role = Role::Error;

@@ -123,11 +123,11 @@ impl Names {
             (Kind::Encoded, &self.encoded),
             (Kind::Authorization, &self.authorization),
         ];
-        let (kind, _) = kinds.into_iter().find(|(_, ends)| ends.iter().any(ends_with))?;
         // sudo logs `PWD=`, `go test` prints `PASS:`, and only `SSHPASS` is a variable.
         let is_other =
             matches!(name, "PWD" | "PASS" | "sshpass") || self.others.iter().any(ends_with);
-        (!is_other).then_some(kind)
+        let mut kinds = kinds.into_iter().filter(|_| !is_other);
+        kinds.find(|(_, ends)| ends.iter().any(ends_with)).map(|(kind, _)| kind)
     }
 }
 

@@ -8,6 +8,7 @@ use super::{
     looks,
     value::{self, REACH},
 };
+use crate::search;
 
 /// A program's flags that take a password. Its anchors are how the program's name starts.
 #[derive(Deserialize)]
@@ -73,7 +74,8 @@ impl Command {
         arguments: &'a str,
         found: &mut Vec<&'a str>,
     ) -> Option<Continued> {
-        let separators = ["| ", "&& ", "; "].into_iter().filter_map(|it| arguments.find(it));
+        let separators =
+            ["| ", "&& ", "; "].into_iter().filter_map(|it| search::find(arguments, it));
         let programs = self.until.iter().filter_map(|word| {
             places(arguments, word).find(|rest| value::skip_quote(rest).starts_with([' ', ',']))
         });
@@ -136,7 +138,10 @@ fn after_flag<'a>(arguments: &'a str, flag: &str) -> Option<&'a str> {
     let Some(name) = flag.strip_prefix("--") else { return places(arguments, flag).next() };
     let is_whole = |rest: &&str| value::skip_quote(rest).starts_with([' ', '=', ',']);
     // Forums turn two hyphens into a dash.
-    let dashed = || places(arguments, &format!("–{name}")).find(is_whole);
+    let dashed = || {
+        search::find(arguments, "–")?;
+        places(arguments, &format!("–{name}")).find(is_whole)
+    };
     places(arguments, flag).find(is_whole).or_else(dashed)
 }
 
@@ -144,7 +149,7 @@ fn after_flag<'a>(arguments: &'a str, flag: &str) -> Option<&'a str> {
 ///
 /// A word at the end of the reach still has room for its whole value.
 fn places<'a>(arguments: &'a str, word: &str) -> impl Iterator<Item = &'a str> {
-    let places = value::head(arguments, REACH).match_indices(word).map(|(at, _)| at);
+    let places = search::find_all(value::head(arguments, REACH), word);
     let starts = places.filter(|&at| at == 0 || arguments[..at].ends_with([' ', '\t', '"', '\'']));
     starts.map(move |at| &arguments[at + word.len()..])
 }

@@ -12,7 +12,7 @@ use super::{
     command::{self, Continued},
     looks,
     private_key::{self, Body},
-    shape::{ANCHORS, Form, GRAMMAR},
+    shape::{ANCHORS, Form, JOIN_TOKENS},
     table::Column,
     token, wrapped,
 };
@@ -40,12 +40,8 @@ impl Scanner {
     /// The secrets in `text`, in order of their start. They may overlap.
     pub(super) fn scan(&mut self, text: &str) -> Vec<Range<usize>> {
         let mut found = Vec::new();
-        for shape in &GRAMMAR.shapes {
-            if let Form::JoinToken(token) = &shape.form {
-                found.extend(token.find(text));
-            }
-        }
-        let mut hits = ANCHORS.find(text).peekable();
+        JOIN_TOKENS.iter().for_each(|token| found.extend(token.find(text)));
+        let mut hits = ANCHORS.find(text).into_iter().peekable();
         let mut at = 0;
         while at < text.len() {
             let is_open =

@@ -27,6 +27,15 @@ pub(super) static ANCHORS: LazyLock<Anchors<Vec<&Shape>>> = LazyLock::new(|| {
     Anchors::new(shapes)
 });
 
+/// These have no anchor but a dot.
+pub(super) static JOIN_TOKENS: LazyLock<Vec<&JoinToken>> = LazyLock::new(|| {
+    let token = |shape: &'static Shape| match &shape.form {
+        Form::JoinToken(token) => Some(token),
+        _ => None,
+    };
+    GRAMMAR.shapes.iter().filter_map(token).collect()
+});
+
 #[derive(Deserialize)]
 pub(super) struct Grammar {
     pub(super) words: Words,

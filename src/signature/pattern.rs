@@ -3,7 +3,12 @@
 use std::{ops::Range, sync::OnceLock};
 
 use memchr::memmem;
-use regex::bytes::{Regex, RegexBuilder};
+use regex_automata::{
+    MatchKind,
+    meta::Regex,
+    util::{prefilter::Prefilter, syntax},
+};
+use regex_syntax::hir::{Hir, HirKind};
 use serde::Deserialize;
 
 use super::literal::last_line;
@@ -17,24 +22,41 @@ pub(crate) struct Pattern {
     pub(crate) text: String,
     /// Many patterns are plain text, which needs no compiling.
     is_plain: bool,
+    may_have_groups: bool,
     compiled: OnceLock<Result<Regex, String>>,
 }
 
 impl From<String> for Pattern {
     fn from(text: String) -> Self {
         let is_plain = !text.contains(|c| r"\.+*?()|[]{}^$".contains(c));
-        Self { text, is_plain, compiled: OnceLock::new() }
+        let may_have_groups = text.contains("(?<") || text.contains("(?P<");
+        Self { text, is_plain, may_have_groups, compiled: OnceLock::new() }
     }
 }
 
 impl Pattern {
-    /// ASCII classes compile many times faster than Unicode ones, and logs need no more.
     pub(super) fn regex(&self) -> Result<&Regex, &str> {
-        let compile = || RegexBuilder::new(&self.text).unicode(false).size_limit(LARGEST).build();
-        self.compiled
-            .get_or_init(|| compile().map_err(|error| last_line(&error)))
-            .as_ref()
-            .map_err(String::as_str)
+        let compile = || self.compile(syntax::Config::new());
+        self.compiled.get_or_init(compile).as_ref().map_err(String::as_str)
+    }
+
+    /// A message is short, and has been chosen by a literal. So it does not pay to build a search
+    /// for more literals than the one that the pattern starts with, nor Unicode's classes.
+    fn compile(&self, syntax: syntax::Config) -> Result<Regex, String> {
+        let hir = syntax::parse_with(&self.text, &syntax.unicode(false).utf8(false));
+        let hir = hir.map_err(|mistake| last_line(&mistake))?;
+        let first = match hir.kind() {
+            HirKind::Concat(parts) => parts.first().map(Hir::kind),
+            whole => Some(whole),
+        };
+        let prefilter = match first {
+            Some(HirKind::Literal(start)) => Prefilter::new(MatchKind::LeftmostFirst, &[&*start.0]),
+            _ => None,
+        };
+        let engines = Regex::config().onepass(false).dfa(false).nfa_size_limit(Some(LARGEST));
+        let config = engines.auto_prefilter(false).prefilter(prefilter).utf8_empty(false);
+        let compiled = Regex::builder().configure(config).build_from_hir(&hir);
+        compiled.map_err(|_| format!("compiled, it is larger than the limit of {LARGEST} bytes"))
     }
 
     pub(crate) fn is_match(&self, text: &str) -> bool {
@@ -59,34 +81,32 @@ impl Pattern {
 
     /// As [`Pattern::is_match`], in any case. It is slow, and only for the few lines that were cut.
     pub(crate) fn is_match_in_any_case(&self, text: &str) -> bool {
-        let mut builder = RegexBuilder::new(&self.text);
-        let regex = builder.unicode(false).case_insensitive(true).size_limit(LARGEST).build();
+        let regex = self.compile(syntax::Config::new().case_insensitive(true));
         regex.is_ok_and(|regex| regex.is_match(text.as_bytes()))
     }
 
     /// The named groups that take part in the first match.
     pub(crate) fn groups<'a>(&'a self, text: &'a str) -> Vec<(&'a str, &'a str)> {
-        let regex = self.may_have_groups().then(|| self.regex().ok()).flatten();
-        let Some((regex, groups)) =
-            regex.and_then(|regex| Some((regex, regex.captures(text.as_bytes())?)))
-        else {
+        let Some(Ok(regex)) = self.may_have_groups().then(|| self.regex()) else {
             return Vec::new();
         };
-        let value = |name| Some((name, &text[whole_characters(text, groups.name(name)?.range())]));
-        regex
-            .capture_names()
-            .flatten()
-            .filter_map(value)
-            .filter(|(_, value)| !value.is_empty())
-            .collect()
+        let mut groups = regex.create_captures();
+        regex.captures(text, &mut groups);
+        let value = |(_, index, name): (_, usize, Option<&'a str>)| {
+            Some((name?, &text[whole_characters(text, groups.get_group(index)?.range())]))
+        };
+        let all = regex.group_info().all_names().filter_map(value);
+        all.filter(|(_, value)| !value.is_empty()).collect()
     }
 
     pub(crate) fn may_have_groups(&self) -> bool {
-        self.text.contains("(?<") || self.text.contains("(?P<")
+        self.may_have_groups
     }
 
     pub(super) fn has_group(&self, name: &str) -> bool {
-        self.regex().is_ok_and(|regex| regex.capture_names().any(|group| group == Some(name)))
+        self.regex().is_ok_and(|regex| {
+            regex.group_info().all_names().any(|(.., group)| group == Some(name))
+        })
     }
 }
 

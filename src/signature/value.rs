@@ -46,7 +46,8 @@ impl Value {
 
     /// The hint for a word of a command, if that word is a blank.
     pub(crate) fn hint_for(word: &str) -> Option<&'static Words> {
-        let is_upper = !word.bytes().any(|byte| byte.is_ascii_lowercase());
+        let is_upper = word.starts_with(|c: char| c.is_ascii_uppercase())
+            && !word.bytes().any(|byte| byte.is_ascii_lowercase());
         is_upper.then(|| Self::named(&word.to_ascii_lowercase()))??.hint.as_ref()
     }
 }

@@ -32,6 +32,10 @@ impl Dialect for Ansible {
         Tool::Ansible
     }
 
+    fn may_start_with(&self, first: u8) -> bool {
+        b".[AEFMNPRSTcfiost".contains(&first)
+    }
+
     fn read<'a>(&self, text: &'a str) -> Option<Said<'a>> {
         head(text).map(Said::Head).or_else(|| line(text).map(Said::from))
     }

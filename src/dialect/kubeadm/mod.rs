@@ -118,6 +118,12 @@ impl Dialect for Kubeadm {
         Tool::Kubeadm
     }
 
+    fn may_start_with(&self, first: u8) -> bool {
+        b" -UTcek[".contains(&first)
+            || SUCCESSES.may_start_with(first)
+            || FIXED_TEXT.may_start_with(first)
+    }
+
     fn read<'a>(&self, text: &'a str) -> Option<Said<'a>> {
         line(text).map(Said::from)
     }
@@ -227,7 +233,8 @@ fn phase_error(input: &str) -> Parsed<'_, Kind<'_>> {
 
 fn phase(text: &str) -> Option<Kind<'_>> {
     let (message, name) = bracketed(text.strip_prefix("error: ").unwrap_or(text)).ok()?;
-    PHASES.binary_search(&name.split('/').next()?).ok()?;
+    let outer = &name[..name.bytes().position(|byte| byte == b'/').unwrap_or(name.len())];
+    PHASES.contains(&outer).then_some(())?;
     let message = message.trim_ascii_start();
     let has_failed = starts_with_any(message, &["FATAL", "Some fatal errors", "The system verification failed"])
             // Old releases retry for ever, so this is all that they say.

@@ -7,14 +7,17 @@ pub(super) mod v4;
 use nom::{
     Parser,
     branch::alt,
-    character::complete::{alpha1, space0},
+    character::complete::space0,
     combinator::{map_opt, opt, value},
     sequence::{preceded, terminated},
 };
 
 use super::{
     Dialect, Said,
-    token::{Parsed, between, bracketed, clock_and_zone, host_tag, literal, starts_with_any},
+    token::{
+        Parsed, between, bracketed, clock_and_zone, host_tag, letters, literal, spaces,
+        starts_with_any,
+    },
     wording,
 };
 use crate::{
@@ -32,14 +35,15 @@ impl Dialect for KubeKey {
     }
 
     fn read<'a>(&self, text: &'a str) -> Option<Said<'a>> {
-        if text.starts_with(|c: char| c.is_ascii_digit()) {
-            return record(text).map(Said::timed);
-        }
-        let kind = v4::untimed_playbook(text)
-            .or_else(|| v4::host_status(text))
-            .or_else(|| v4::host_entry(text, false))
-            .or_else(|| untimed(text))
-            .or_else(|| v1::untimed(text));
+        let kind = match text.as_bytes().first()? {
+            b'0'..=b'9' => return record(text).map(Said::timed),
+            b'[' => v4::untimed_playbook(text)
+                .or_else(|| v4::host_status(text))
+                .or_else(|| v4::host_entry(text, false)),
+            0xe2 => v4::host_status(text),
+            _ => untimed(text),
+        };
+        let kind = kind.or_else(|| v1::untimed(text));
         kind.map(Said::from).or_else(|| v1::record(text).map(Said::timed))
     }
 
@@ -104,7 +108,7 @@ impl Dialect for KubeKey {
 /// A line that starts with KubeKey's timestamp, and that timestamp.
 pub(super) fn record(text: &str) -> Option<(&str, Kind<'_>)> {
     let (rest, time) = terminated(clock_and_zone, literal(" ")).parse(text).ok()?;
-    let kind = match alt((host_record, tagged)).parse(rest) {
+    let kind = match if rest.starts_with('[') { tagged(rest) } else { host_record(rest) } {
         Ok((_, kind)) => kind,
         Err(_) if rest.starts_with("Pipeline[") && rest.contains("execute success") => {
             Kind::Succeeded { tool: Tool::KubeKey }
@@ -117,7 +121,7 @@ pub(super) fn record(text: &str) -> Option<(&str, Kind<'_>)> {
 }
 
 fn host_record(input: &str) -> Parsed<'_, Kind<'_>> {
-    map_opt((alpha1, literal(": "), host_tag), |(label, _, host)| {
+    map_opt((letters, literal(": "), host_tag), |(label, _, host)| {
         let status = |status| Kind::Status { tool: Tool::KubeKey, host, status };
         Some(match label {
             "success" => status(Status::Ok),
@@ -137,7 +141,7 @@ fn host_record(input: &str) -> Parsed<'_, Kind<'_>> {
 
 /// A step's banner, or a line with a level.
 fn tagged(input: &str) -> Parsed<'_, Kind<'_>> {
-    let (rest, tag) = terminated(bracketed, space0).parse(input)?;
+    let (rest, tag) = terminated(bracketed, opt(spaces)).parse(input)?;
     let kind = match tag {
         "WARN" | "DEBU" => Kind::Warning,
         "ERRO" if rest.starts_with("rollback-failed") => Kind::Warning,

@@ -7,6 +7,7 @@ use crate::{
     event::{Event, Kind, Own, Status, Stream},
     input::Line,
     run::{Body, Failure, MOST_WITH_TEXT, Tracker},
+    search,
 };
 
 /// Returns whether the event is one of those that are tracked here.
@@ -41,7 +42,7 @@ pub(super) fn after_error_line(tracker: &mut Tracker, event: Event) {
         failure.host = Some(node.to_owned());
         tracker.body = Body::Loose;
     }
-    if text.contains(wording::COMMAND_END) {
+    if search::find(text, wording::COMMAND_END).is_some() {
         tracker.body = Body::Loose;
     }
 }

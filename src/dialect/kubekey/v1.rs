@@ -1,14 +1,12 @@
 //! KubeKey v1, which logs through logrus.
 
-use nom::{
-    Parser,
-    character::complete::{alpha0, char, space0},
-    sequence::delimited,
-};
+use nom::{Parser, combinator::opt, sequence::delimited};
 
 use crate::{
     Tool::KubeKey,
-    dialect::token::{Parsed, between, clock_and_zone, literal, starts_with_any, word},
+    dialect::token::{
+        Parsed, between, clock_and_zone, letters, literal, spaces, starts_with_any, word,
+    },
     event::{Kind, Own, Stream},
 };
 
@@ -41,18 +39,19 @@ pub(super) fn record(text: &str) -> Option<(&str, Kind<'_>)> {
 }
 
 fn on_terminal(input: &str) -> Parsed<'_, (&str, &str)> {
-    (alpha0, delimited(char('['), clock_and_zone, (char(']'), space0))).parse(input)
+    let level = opt(letters).map(Option::unwrap_or_default);
+    (level, delimited(literal("["), clock_and_zone, (literal("]"), opt(spaces)))).parse(input)
 }
 
 fn in_file(input: &str) -> Parsed<'_, (&str, &str)> {
     let time = delimited(literal("time=\""), clock_and_zone, literal("\" level="));
-    let message = (literal(" msg="), nom::combinator::opt(char('"')));
+    let message = (literal(" msg="), opt(literal("\"")));
     (time, word, message).map(|(time, level, _)| (level, time)).parse(input)
 }
 
 /// The field that follows the last line of an error.
 pub(super) fn node_field(text: &str) -> Option<&str> {
-    let (_, last) = text.rsplit_once(' ')?;
+    let last = &text[memchr::memrchr(b' ', text.as_bytes())? + 1..];
     last.strip_prefix("node=").map(|node| node.trim_matches('"')).filter(|node| !node.is_empty())
 }
 

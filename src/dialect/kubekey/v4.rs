@@ -1,15 +1,10 @@
 //! KubeKey v4, which runs playbooks of its own. Its step banners are those of v3.
 
-use nom::{
-    Parser,
-    branch::alt,
-    character::complete::{alpha1, satisfy, space0, space1},
-    combinator::{eof, map_opt, opt},
-};
+use nom::{Parser, sequence::separated_pair};
 
 use crate::{
     Tool::KubeKey,
-    dialect::token::{Parsed, between, host_tag, literal},
+    dialect::token::{between, host_tag, letters, spaces},
     event::{Kind, Own, Status},
 };
 
@@ -34,20 +29,18 @@ pub(super) fn untimed_playbook(text: &str) -> Option<Kind<'_>> {
 
 /// `⠋ [node1] failed  [4m2s]`.
 pub(super) fn host_status(text: &str) -> Option<Kind<'_>> {
-    let spinner = opt((satisfy(|c| ('\u{2800}'..='\u{28ff}').contains(&c)), space0));
-    let line = (spinner, host_tag, space1, alpha1, space0, alt((eof, literal("["))));
-    let parsed: Parsed<_> = map_opt(line, |(_, host, _, word, _, _)| {
-        let status = match word {
-            "success" | "ignore" => Status::Ok,
-            "skip" => Status::Skipped,
-            "failed" => Status::Failed,
-            "running" => return Some(Kind::Progress { tool: KubeKey }),
-            _ => return None,
-        };
-        Some(Kind::Status { tool: KubeKey, host, status })
-    })
-    .parse(text);
-    parsed.ok().map(|(_, kind)| kind)
+    let is_spinner = |c| ('\u{2800}'..='\u{28ff}').contains(&c);
+    let text = text.strip_prefix(is_spinner).map_or(text, str::trim_ascii_start);
+    let (rest, (host, word)) = separated_pair(host_tag, spaces, letters).parse(text).ok()?;
+    let status = match word {
+        _ if !matches!(rest.trim_ascii_start().as_bytes(), [] | [b'[', ..]) => return None,
+        "success" | "ignore" => Status::Ok,
+        "skip" => Status::Skipped,
+        "failed" => Status::Failed,
+        "running" => return Some(Kind::Progress { tool: KubeKey }),
+        _ => return None,
+    };
+    Some(Kind::Status { tool: KubeKey, host, status })
 }
 
 /// `task [name](id) run failed:`, which Markdown turns into `task name run failed:`.

@@ -43,8 +43,9 @@ pub(super) fn after_source(text: &str) -> Option<&str> {
     text.bytes().take(8).take_while(|byte| *byte != b' ').find(|byte| *byte == b'=')?;
     let (fields, rest) =
         text.split_at(memchr::memchr(b'|', &text.as_bytes()[..text.len().min(LONGEST)])?);
-    let mut words = fields.split(' ').rev().skip(1);
-    after_gap(&rest[1..]).filter(|_| words.all(|word| word.contains('=') && !word.contains('"')))
+    let mut words = fields.as_bytes().rsplit(|byte| *byte == b' ').skip(1);
+    let is_field = |word: &[u8]| word.iter().any(|byte| *byte == b'=');
+    after_gap(&rest[1..]).filter(|_| words.all(is_field) && !fields.contains('"'))
 }
 
 /// The host, if any, in syslog's `node1 bash[812]: `, and what follows that.

@@ -66,16 +66,22 @@ impl Prefixes {
         let mut above = None;
         // Where the last journal lines named their hosts and units, which spares parsing the next ones.
         let mut services: [Option<(usize, &str)>; 2] = [None; 2];
+        let mut next_studied = 0;
         for at in 0..rows.len() {
-            let line = rows[at].text(text).trim_ascii_start();
             let earlier = above.take();
-            let is_studied = earlier.is_some() || at % stride == 0;
+            let is_studied = earlier.is_some() || at == next_studied;
+            if at == next_studied {
+                next_studied += stride;
+            }
+            let bytes = text.as_bytes()[rows[at].span.clone()].trim_ascii_start();
+            if !is_studied && !may_start_field(bytes) {
+                continue;
+            }
+            let line = rows[at].text(text).trim_ascii_start();
             let is_same_service = |(column, sender): (usize, &str)| {
                 line.get(column..).is_some_and(|rest| rest.starts_with(sender))
             };
-            if !(is_studied || may_start_field(line))
-                || services.into_iter().flatten().any(is_same_service)
-            {
+            if services.into_iter().flatten().any(is_same_service) {
                 continue;
             }
             let below = rows.get(at + 1).map(|row| row.text(text).trim_ascii_start());
@@ -185,13 +191,13 @@ impl Prefixes {
 }
 
 /// Whether a time, a frame or a runner's mark may start here. A few bytes rule out most lines.
-fn may_start_field(line: &str) -> bool {
-    match line.as_bytes() {
+fn may_start_field(line: &[u8]) -> bool {
+    match line {
         // A clock with a zone is a program's own.
         [_, _, b':', _, _, b':', _, _, b' ', b'A'..=b'Z', b'A'..=b'Z', b'T' | b'C', b' ', ..] => {
             false
         }
-        [b'[' | b'(', b'0'..=b'9' | b' ' | b'+', ..] | [0xe2, ..] => true,
+        [b'[' | b'(', b'0'..=b'9' | b' ' | b'+', ..] | [0xe2, 0x94 | 0x95, ..] => true,
         [b'#', b'#', b'[', ..] => true,
         [b'0'..=b'9', ..]
         | [b'A'..=b'Z', b'a'..=b'z', b'a'..=b'z', b' ', b' ' | b'0'..=b'9', ..] => true,

@@ -42,6 +42,9 @@ fn after_enclosed(text: &str) -> Option<&str> {
 }
 
 fn after_bare(text: &str) -> Option<&str> {
+    if !matches!(text.as_bytes(), [b'0'..=b'9', ..] | [b'A'..=b'Z', b'a'..=b'z', ..]) {
+        return None;
+    }
     if let Some(rest) = after_clock(text) {
         // A clock with a zone and no date is how KubeKey starts its own records.
         return after_zone(rest).is_none().then(|| after_meridiem(rest));

@@ -173,6 +173,10 @@ impl OpenResult {
         self.form != Form::Closed
     }
 
+    pub(in crate::dialect) fn is_of_success(&self) -> bool {
+        self.is_open() && !self.failed
+    }
+
     pub(in crate::dialect) fn open_fragment(&mut self, line: Line) {
         self.start(Form::Indented(None), true, "");
         self.body.push(line);
@@ -187,6 +191,7 @@ impl OpenResult {
     }
 
     /// Takes a line that belongs to the result on the face of it, which spares parsing it.
+    #[inline]
     pub(in crate::dialect) fn takes_plainly(
         &mut self,
         line: Line,
@@ -197,7 +202,13 @@ impl OpenResult {
             Form::Indented(_) => {
                 matches!(line.text.as_bytes().get(margin), Some(b'"' | b'}' | b']' | b'{'))
             }
-            Form::Yaml { indented } => indented && margin > self.margin,
+            Form::Yaml { indented: true } if !self.failed => return margin > self.margin,
+            Form::Yaml { indented: true } => margin > self.margin,
+            // Ansible's own lines, such as `changed: [node1]`, have a bracket after their key.
+            Form::Yaml { indented: false } => {
+                let key = || yaml::key_at(&line.text[margin..]);
+                margin > self.margin + 1 && key().is_some_and(|(_, it)| !it.starts_with('['))
+            }
             Form::Closed | Form::Unfinished => false,
         };
         if belongs {

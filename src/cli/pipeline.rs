@@ -1,6 +1,7 @@
-//! Reads one log on two threads. One cleans its lines and looks for secrets, and the other parses them.
+//! Reads one log on three threads: one cleans its lines, one looks for secrets, and one parses.
 
 use std::{
+    cell::LazyCell,
     mem,
     ops::Range,
     sync::{Mutex, MutexGuard, PoisonError, mpsc},
@@ -20,9 +21,9 @@ use crate::{
 };
 
 const BATCH_BYTES: usize = 64 << 10;
-const BATCHES_WAITING: usize = 2;
+const BATCHES_WAITING: usize = 8;
 
-/// Lines on their way to the other thread.
+/// Lines on their way to the other threads.
 #[derive(Default)]
 struct Batch {
     text: String,
@@ -36,14 +37,24 @@ pub(super) fn read(analyzer: &Analyzer, mut input: Input) -> Result<Reading> {
     let mut stages = Stages::new(analyzer, "");
     let mut batch = Batch::default();
     let picture = thread::scope(|scope| {
-        let (sender, receiver) = mpsc::sync_channel(BATCHES_WAITING);
-        scope.spawn(|| receiver.into_iter().for_each(|batch| parse(&batch, &mut stages, &secrets)));
+        // A post fills no batch, and so starts no thread.
+        let sender = LazyCell::new(|| {
+            let (stages, secrets) = (&mut stages, &secrets);
+            let (to_search, unsearched) = mpsc::sync_channel::<Batch>(BATCHES_WAITING);
+            let (to_parse, unparsed) = mpsc::sync_channel(BATCHES_WAITING);
+            let search = |batch: &Batch| locked(secrets).observe(&batch.text);
+            scope.spawn(move || {
+                unsearched.iter().inspect(search).all(|it| to_parse.send(it).is_ok())
+            });
+            scope.spawn(move || unparsed.iter().for_each(|it| parse(&it, stages, secrets)));
+            to_search
+        });
         let mut sink = |line: Line, host: Option<&str>| {
             batch.push(line, host);
             if batch.text.len() >= BATCH_BYTES {
-                locked(&secrets).observe(&batch.text);
-                // The other thread is gone only if it has panicked, which the scope passes on.
-                let _ = sender.send(mem::take(&mut batch));
+                let next = batch.empty_like();
+                // A thread is gone only if it has panicked, which the scope passes on.
+                let _ = sender.send(mem::replace(&mut batch, next));
             }
         };
         let mut reader = Reader::new(dialect::opening);
@@ -57,6 +68,11 @@ pub(super) fn read(analyzer: &Analyzer, mut input: Input) -> Result<Reading> {
 }
 
 impl Batch {
+    fn empty_like(&self) -> Self {
+        let text = String::with_capacity(BATCH_BYTES + BATCH_BYTES / 8);
+        Self { text, lines: Vec::with_capacity(self.lines.len() + self.lines.len() / 4) }
+    }
+
     fn push(&mut self, line: Line, host: Option<&str>) {
         let start = self.text.len();
         self.text.push_str(line.text);
