@@ -1,5 +1,5 @@
-//! Builds the signatures, steps and values of `grammars/` into the library. A signature's literals
-//! are worked out here, so that at run time it is parsed only once one of them is found.
+//! Builds the signatures, steps, values and messages of `grammars/` into the library. A signature's
+//! literals are worked out here, so that at run time it is parsed only once one of them is found.
 
 use std::{
     collections::BTreeSet,
@@ -18,6 +18,11 @@ use walkdir::WalkDir;
 
 #[path = "src/signature/literal.rs"]
 mod literal;
+#[path = "build/messages.rs"]
+mod messages;
+#[path = "src/signature/template.rs"]
+#[allow(dead_code)]
+mod template;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
@@ -33,6 +38,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     fs::write(out.join("phrases.rs"), texts.embed(&Vec::from_iter(phrases).join("\n")))?;
     fs::write(out.join("steps.rs"), by_name("steps", "Step", &mut texts)?)?;
     fs::write(out.join("values.rs"), by_name("values", "Value", &mut texts)?)?;
+    for path in files("messages")? {
+        let module = messages::module(&fs::read_to_string(&path)?)
+            .map_err(|problem| format!("{}: {problem}", path.display()))?;
+        let name = path.file_stem().unwrap_or_default().display();
+        fs::write(out.join(format!("messages-{name}.rs")), module)?;
+    }
     if let Some(all) = texts.packed {
         let options = LzmaOptions::with_preset(6);
         let mut packer = LzmaWriter::new_use_header(Vec::new(), &options, Some(all.len() as u64))?;

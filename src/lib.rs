@@ -42,11 +42,14 @@ mod event;
 mod explain;
 #[cfg(all(fuzzing, feature = "cli"))]
 pub mod fuzzing;
+#[cfg(all(test, feature = "cli"))]
+mod generated;
 mod input;
 mod kubekey_releases;
 mod log_event;
 #[cfg(feature = "cli")]
 mod mcp;
+mod messages;
 mod observe;
 mod picture;
 mod reading;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::{Language, redact, render::plain};
+use crate::{Language, messages::say, redact, render::plain};
 
 /// How many members a note names.
 const NAMED: usize = 5;
@@ -36,24 +36,18 @@ impl Skipped {
 
 fn note(reason: Reason, names: &BTreeSet<String>, language: Language) -> String {
     let opening = match reason {
-        Reason::Binary => language.pick("Skipped as binary: ", "已跳过二进制文件："),
-        Reason::NoFile => language.pick("Skipped as no regular file: ", "已跳过非普通文件："),
-        Reason::Unopened => language.pick("Could not be opened: ", "无法打开："),
-        Reason::NoTesseract => language.pick(
-            "Pictures are read only if the program tesseract is installed. Skipped: ",
-            "安装 tesseract 程序后才能识别图片。已跳过：",
-        ),
-        Reason::Picture => language.pick(
-            "Pictures that were too many, too large or unreadable; give those that matter by name. Skipped: ",
-            "图片过多、过大或无法识别；请单独指定相关的图片。已跳过：",
-        ),
+        Reason::Binary => say!(language, report.skipped_binary),
+        Reason::NoFile => say!(language, report.skipped_no_file),
+        Reason::Unopened => say!(language, report.skipped_unopened),
+        Reason::NoTesseract => say!(language, report.skipped_no_tesseract),
+        Reason::Picture => say!(language, report.skipped_pictures),
     };
     let named: Vec<_> = names.iter().take(NAMED).map(|name| format!("`{name}`")).collect();
     let end = match names.len().saturating_sub(NAMED) {
-        0 => language.pick(".", "。").to_owned(),
-        more => language.pick(format!(" and {more} more."), format!("，另有 {more} 个。")),
+        0 => say!(language, report.skipped_end).to_owned(),
+        more => say!(language, report.skipped_more, more),
     };
-    [opening, &named.join(language.pick(", ", "、")), &end].concat()
+    [opening, &named.join(say!(language, report.list_comma)), &end].concat()
 }
 
 /// A member's name as a report may hold it: one short line, masked, that cannot end a code span.

@@ -73,7 +73,7 @@ function notLoaded() {
 
 /** @param {Blob} content */
 function checkSize({ size }) {
-  if (size > MAX_BYTES) throw new Refusal(word("tooLarge", MAX_BYTES >> 20));
+  if (size > MAX_BYTES) throw new Refusal(word("tooLarge", { limit: MAX_BYTES >> 20 }));
 }
 
 /** @param {string} message The library's, which is only in English. */

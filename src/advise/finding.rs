@@ -10,6 +10,7 @@ use crate::{
     ChainLink, Confidence, Evidence, Finding, Language, Report,
     claim::{Claim, PassedOver, quote},
     explain::{Chain, Item, Stance},
+    messages::say,
     report::UNKNOWN,
     signature::{Entry, Is, Signature, template},
 };
@@ -175,15 +176,8 @@ fn unknown(language: Language) -> Finding {
         category: None,
         confidence: Confidence::Low,
         severity: None,
-        title: language
-            .pick("No signature knows this failure", "没有签名能识别这个故障")
-            .to_owned(),
-        explanation: language
-            .pick(
-                "This is the deepest message in the failure, so it is the best place to start.",
-                "这是故障中最深层的一条消息，最适合从它查起。",
-            )
-            .to_owned(),
+        title: say!(language, report.unknown_title).to_owned(),
+        explanation: say!(language, report.unknown_explanation).to_owned(),
         hosts: Vec::new(),
         steps: Vec::new(),
         evidence: Vec::new(),

@@ -6,6 +6,7 @@ use super::{
     matter::{Kind, Matter},
 };
 use crate::{
+    messages::say,
     render::{markdown, quote},
     report::{Confidence, Report, Step},
     thread::{Forum, Thread},
@@ -22,16 +23,10 @@ pub(super) fn write(matter: &Matter, thread: &Thread, policy: &Policy) -> Reply 
     let language = matter.report.language;
     if matter.kind == Kind::Screenshot {
         let why = match matter.report.read_from_picture {
-            true => language
-                .pick("I can make out no log in the picture. ", "我没能从图片中识别出日志。"),
-            false => language.pick("I cannot read pictures. ", "我无法读取图片。"),
+            true => say!(language, bot.no_log_in_picture),
+            false => say!(language, bot.cannot_read_pictures),
         };
-        let request = language.pick(
-            "**Please paste the log as text**, in a code block, from the \
-             last step that passed to the end. Take out passwords and tokens first.",
-            "**请把日志以文本形式贴在代码块中**，从最后一个成功的步骤贴到结尾，\
-             并先去掉密码和令牌。",
-        );
+        let request = say!(language, bot.paste_as_text);
         return sign(vec![[why, request].concat()], matter, thread, policy);
     }
     let mut shown = essentials(matter);
@@ -42,44 +37,30 @@ pub(super) fn write(matter: &Matter, thread: &Thread, policy: &Policy) -> Reply 
     let has_check = shown.findings.iter().any(|finding| !finding.steps.is_empty());
     let mut blocks = vec![within_length(shown)];
     if matter.report.read_from_picture {
-        let caveat = language.pick(
-            "I read this from a picture, so a name or a number may be wrong.",
-            "以上内容识别自图片，名称或数字可能有误。",
-        );
+        let caveat = say!(language, bot.read_from_picture);
         blocks.push(caveat.into());
     }
     blocks.extend(matter.solved_before.clone());
     if matter.kind == Kind::Question {
         let request = if has_check {
-            language.pick(
-                "The log does not settle the cause. **Could you do this check, and paste what it \
-                 shows as text?**",
-                "仅凭这段日志还不能确定原因。**能否执行上面的检查，并把结果以文本形式贴出来？**",
-            )
+            say!(language, bot.do_this_check)
         } else {
-            language.pick(
-                "The log does not settle the cause. **Could you paste the whole log, from the \
-                 command that you ran?**",
-                "仅凭这段日志还不能确定原因。**能否从所执行的命令开始，贴出完整的日志？**",
-            )
+            say!(language, bot.paste_whole_log)
         };
         blocks.push(request.into());
-        blocks.extend(matter.collect_command().map(quote::code_span).map(|command| {
-            language.pick(
-                format!("If you have whyfail, {command} gathers all that is needed, with secrets masked."),
-                format!("如果装有 whyfail，{command} 可以一次收集所需的全部信息，并隐去密码。"),
-            )
-        }));
+        blocks.extend(
+            matter
+                .collect_command()
+                .map(quote::code_span)
+                .map(|command| say!(language, bot.collect, command)),
+        );
     }
     sign(blocks, matter, thread, policy)
 }
 
 /// What replaces a reply whose post no longer shows the failure that it answered.
 pub(super) fn withdraw(matter: &Matter, thread: &Thread, policy: &Policy) -> Reply {
-    let notice = matter.report.language.pick(
-        "The post has changed, and my earlier answer no longer applies.",
-        "帖子已修改，我之前的回答不再适用。",
-    );
+    let notice = say!(matter.report.language, bot.withdrawn);
     let matter = Matter { kind: Kind::Nothing, ..matter.clone() };
     sign(vec![notice.into()], &matter, thread, policy)
 }
@@ -139,29 +120,17 @@ fn shorten(report: &mut Report) -> bool {
 fn sign(mut blocks: Vec<String>, matter: &Matter, thread: &Thread, policy: &Policy) -> Reply {
     let language = matter.report.language;
     if matter.report.shows_secret {
-        let warning = language.pick(
-            "**Your post shows a password, token or key: change it.** Editing the post is not \
-             enough, since its history and e-mails keep the old text.",
-            "**你的帖子里有密码、令牌或密钥，请立即更换。** 只修改帖子还不够，\
-             编辑历史和通知邮件里仍有原文。",
-        );
-        let hint = language.pick(" Look at the picture too.", "请同时检查图片。");
+        let warning = say!(language, bot.shows_secret);
+        let hint = say!(language, bot.look_at_picture);
         blocks.push([warning, if matter.report.read_from_picture { hint } else { "" }].concat());
     }
     let marker = Marker::new(&matter.post, &matter.topic(), gist(matter));
 
     let feedback = match policy.feedback_url.as_deref().map(quote::link) {
-        Some(link) => language.pick(format!("report it at {link}"), format!("请到 {link} 反馈")),
-        None => language.pick("say so here", "请在此回复指出").into(),
+        Some(link) => say!(language, bot.report_at, link),
+        None => say!(language, bot.say_so_here).into(),
     };
-    let footer = language.pick(
-        format!(
-            "I am a bot (whyfail). If this is wrong, {feedback}. Reply `whyfail off` to stop me."
-        ),
-        format!(
-            "我是机器人 whyfail。如果回答有误，{feedback}。回复 `whyfail off` 可让我不再发言。"
-        ),
-    );
+    let footer = say!(language, bot.footer, feedback);
     blocks.push("---".into());
     blocks.push(match thread.forum {
         Forum::GitHub => format!("{footer}\n\n<!-- {marker} -->"),

@@ -4,12 +4,8 @@ use std::{ffi::OsString, io::Write, process::ExitCode};
 
 use clap::{CommandFactory, FromArgMatches};
 
-use super::{
-    Cli, REFUSED,
-    chinese::{help, messages},
-    language::LANGUAGE,
-};
-use crate::Language;
+use super::{Cli, REFUSED, help, language::LANGUAGE};
+use crate::{messages::by_text, report::Language};
 
 /// The arguments, or the status to end with once help or a mistake has been shown.
 pub(super) fn parse(arguments: Vec<OsString>) -> Result<Cli, ExitCode> {
@@ -21,7 +17,7 @@ pub(super) fn parse(arguments: Vec<OsString>) -> Result<Cli, ExitCode> {
         command = command.args_conflicts_with_subcommands(false);
     }
     if *LANGUAGE == Language::Chinese {
-        command = help::translate(command, "whyfail");
+        command = help::translate(command);
     }
     let matches = command.try_get_matches_from(arguments);
     matches.and_then(|matches| Cli::from_arg_matches(&matches)).map_err(|error| show(&error))
@@ -51,5 +47,5 @@ fn show(error: &clap::Error) -> ExitCode {
 
 fn translate_line(line: &str) -> String {
     let (indent, text) = line.split_at(line.len() - line.trim_start().len());
-    format!("{indent}{}\n", messages::translate(text))
+    format!("{indent}{}\n", by_text::translate(text, *LANGUAGE))
 }

@@ -13,26 +13,14 @@ use crate::{
         config::{Config, TOKEN_VARIABLE},
         name_of,
     },
+    messages::say,
     render::plain,
+    report::Language,
 };
-
-const EXAMPLES: &str = "\
-CONFIG is a TOML file. The least that it needs:
-
-  forum = \"github\"            forum = \"flarum\"           forum = \"discourse\"
-  repository = \"owner/name\"   url = \"https://...\"        url = \"https://...\"
-  account = \"doctor[bot]\"     account = \"doctor\"         account = \"doctor\"
-                              user_id = 42
-
-The token or API key comes from WHYFAIL_TOKEN.
-
-Examples:
-  whyfail bot bot.toml --once            Show what it would say now
-  whyfail bot bot.toml --post            Answer, and keep watching";
 
 /// Watch GitHub issues, Flarum or Discourse, and answer failed logs
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = say!(Language::English, examples.bot))]
 #[command(mut_arg("lang", |arg| arg.help(super::reply::LANG_HELP)))]
 pub(super) struct Args {
     /// The forum, the bot's account and its policy

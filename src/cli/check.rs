@@ -18,27 +18,17 @@ use super::{
 use crate::{
     Analyzer, Report, Severity,
     config::files,
+    messages::say,
     reading::Reading,
     render::{json, markdown, text},
+    report::Language,
 };
 
 const HAS_MISTAKE: u8 = 1;
 
-const EXAMPLES: &str = "\
-It reads the configurations of KubeKey and kubeadm, the inventories of Kubespray, kubeasz and \
-k3s-ansible, containerd's config.toml and Docker's daemon.json. Several files are taken to be of \
-one cluster.
-
-Examples:
-  whyfail check config-sample.yaml --kk v3.0.13
-  whyfail check kubeadm.yaml /etc/containerd/config.toml
-
-Exit status: 0 with no mistake, or only notes; 1 with a mistake; 2 if a file is no known \
-configuration.";
-
 /// Find the mistakes in a configuration, before the install
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = say!(Language::English, examples.check))]
 pub(super) struct Args {
     /// The configuration files of one cluster; `-` is standard input
     #[arg(value_name = "FILE", required = true, value_hint = ValueHint::FilePath)]
@@ -97,9 +87,6 @@ fn render(report: &Report, format: Format, output: &Output) -> Result<String> {
     let count =
         |severity| report.findings.iter().filter(|it| it.severity == Some(severity)).count();
     let (mistakes, notes) = (count(Severity::Mistake), count(Severity::Note));
-    let summary = report.language.pick(
-        format!("Mistakes: {mistakes}. Notes: {notes}."),
-        format!("错误：{mistakes} 处。提示：{notes} 条。"),
-    );
+    let summary = say!(report.language, cli.check_summary, mistakes, notes);
     Ok(format!("{body}{gap}{summary}\n"))
 }

@@ -15,7 +15,9 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use super::{input::Input, options::AnalyzerOptions, output::Output, redact::read_unpacked, tell};
 use crate::{
     collect::{self, Log, Request},
+    messages::say,
     render::plain,
+    report::Language,
 };
 
 /// Where kk writes its log, under the folder in which it is run.
@@ -24,17 +26,9 @@ const KK_LOGS: &str = "kubekey/logs";
 const MOST_HOSTS: usize = 12;
 const PASSWORD_TIME: Duration = Duration::from_secs(60);
 
-const EXAMPLES: &str = "\
-It changes nothing and installs nothing. Secrets are masked, but read the paste before you post it.
-
-Examples:
-  whyfail collect install.log --ssh cp1 | whyfail
-  sudo whyfail collect --output to-post.txt
-  whyfail collect --dry-run";
-
 /// Gather the nodes' journals, logs and settings into one masked paste
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = say!(Language::English, examples.collect))]
 pub(super) struct Args {
     /// The installer's log; `-` is standard input [default: the newest in kubekey/logs]
     #[arg(value_hint = ValueHint::FilePath)]

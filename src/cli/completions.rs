@@ -7,10 +7,11 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 
 use super::{Cli, output::Output};
+use crate::{messages::say, report::Language};
 
 /// Print a shell's completion script
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  whyfail completions bash > /etc/bash_completion.d/whyfail")]
+#[command(after_help = say!(Language::English, examples.completions))]
 pub(super) struct Args {
     /// The shell to complete in
     shell: Shell,

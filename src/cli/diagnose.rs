@@ -21,6 +21,7 @@ use crate::{
     Analyzer, Language, Outcome, Report,
     advise::rulings::Ruling,
     bundle::{Files, Peeked, Walk},
+    messages::say,
     picture,
     render::{json, markdown, plain, quote, text},
     triage::{Solved, SolvedThread, twins},
@@ -28,18 +29,6 @@ use crate::{
 
 /// The status, with `--exit-code`, of a run that failed.
 const RUN_FAILED: u8 = 1;
-
-pub(super) const EXAMPLES: &str = "\
-Examples:
-  whyfail install.log                       Diagnose a saved log
-  whyfail                                   Paste a log, then press Ctrl-D
-  ./kk create cluster 2>&1 | whyfail --tee  Watch an install, then diagnose it
-  whyfail --together kk.log journal.txt     Read a log with the journal that explains it
-  whyfail logs.tar.gz                       Read a whole archive or folder as one case
-  whyfail post.txt --format markdown        Write an answer for a forum
-
-Exit status: 0 if the input was read, whatever it shows; 2 for a usage or input error; \
-with --exit-code, 1 if the run failed.";
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -139,7 +128,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
         };
         let mut rendered = args.render(&diagnosed, &name, &output)?;
         if index == last && args.has_several_reports() && args.format == Format::Text {
-            rendered += together_hint(analyzer.language());
+            rendered += say!(analyzer.language(), cli.add_together);
         }
         match write!(output, "{gap}{rendered}").and_then(|()| output.flush()).map_err(Into::into) {
             // `whyfail --exit-code log | head -1` still tells a failed run.
@@ -152,13 +141,6 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
         output.finish()?;
     }
     Ok(status.into())
-}
-
-fn together_hint(language: Language) -> &'static str {
-    language.pick(
-        "\nEach file was read alone. If they show one failure, add --together.\n",
-        "\n以上文件是分别诊断的。如果它们属于同一次故障，请加上 --together。\n",
-    )
 }
 
 impl Args {

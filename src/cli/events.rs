@@ -9,11 +9,11 @@ use std::{
 use anyhow::{Context, Result};
 
 use super::{input::Input, language::LANGUAGE, output::Output};
-use crate::{LogEvent, log_event::EventReader, render::json};
+use crate::{LogEvent, log_event::EventReader, messages::say, render::json, report::Language};
 
 /// Print what each line of a log says, as JSON Lines
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  whyfail events kk.log | jq -c 'select(.event == \"step\")'")]
+#[command(after_help = say!(Language::English, examples.events))]
 pub(super) struct Args {
     /// The log, or - for standard input
     #[arg(default_value = "-")]

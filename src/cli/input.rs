@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::{Context, Result, bail};
 
-use crate::Language;
+use crate::{Language, messages::say};
 
 const CHUNK_BYTES: usize = 64 * 1024;
 /// A Linux terminal drops the rest of a typed or pasted line.
@@ -49,10 +49,7 @@ impl Input {
         if !io::stdin().is_terminal() {
             return Self { name, reader: Box::new(io::stdin()) };
         }
-        super::tell(language.pick(
-            format!("paste the log, then press {END_KEYS} on an empty line"),
-            format!("请粘贴日志，然后在空行按 {END_KEYS}"),
-        ));
+        super::tell(say!(language, cli.how_to_paste, keys = END_KEYS));
         Self { name, reader: Box::new(Paste(language)) }
     }
 
@@ -80,10 +77,7 @@ impl Read for Paste {
     fn read(&mut self, line: &mut [u8]) -> io::Result<usize> {
         let length = io::stdin().read(line)?;
         if cfg!(target_os = "linux") && length >= TERMINAL_LINE_BYTES {
-            super::tell(self.0.pick(
-                "the terminal cut that line short; save the log to a file and name the file",
-                "终端截断了这一行；请把日志存成文件，再把文件名传给 whyfail",
-            ));
+            super::tell(say!(self.0, cli.line_cut_short));
         }
         Ok(length)
     }

@@ -6,11 +6,12 @@ use anyhow::{Context, Result};
 use clap::{CommandFactory, ValueHint};
 
 use super::{Cli, output::Output};
+use crate::{messages::say, report::Language};
 
 /// Print the manual page
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  whyfail man | man -l -\n  whyfail man --dir /usr/local/share/man/man1"
+    after_help = say!(Language::English, examples.man)
 )]
 pub(super) struct Args {
     /// Write a page for each command into DIR instead

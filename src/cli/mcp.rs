@@ -5,17 +5,11 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use super::options::AnalyzerOptions;
-use crate::{Language, mcp::Server};
-
-const EXAMPLE: &str = r#"Example:
-  whyfail mcp --lang en
-
-In a client's configuration:
-  {"mcpServers": {"whyfail": {"command": "whyfail", "args": ["mcp"]}}}"#;
+use crate::{Language, mcp::Server, messages::say};
 
 /// Offer tools to a model, by the Model Context Protocol on standard input and output
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLE)]
+#[command(after_help = say!(Language::English, examples.mcp))]
 pub(super) struct Args {
     #[command(flatten)]
     analyzer: AnalyzerOptions,

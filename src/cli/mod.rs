@@ -5,11 +5,12 @@
 mod arguments;
 mod bot;
 mod check;
-mod chinese;
+
 mod collect;
 mod completions;
 mod diagnose;
 mod events;
+mod help;
 mod input;
 mod language;
 mod man;
@@ -35,8 +36,11 @@ use std::{
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
-use crate::{Language, render::plain};
-pub(crate) use chinese::messages::translate;
+use crate::{
+    messages::{by_text, say},
+    render::plain,
+    report::Language,
+};
 
 /// The status of a usage or input error, which is also clap's.
 const REFUSED: u8 = 2;
@@ -44,7 +48,7 @@ const REFUSED: u8 = 2;
 /// Says why a Kubernetes or KubeSphere install failed, and what to do
 #[derive(Parser)]
 #[command(name = "whyfail", version, args_conflicts_with_subcommands = true, max_term_width = 100)]
-#[command(after_help = diagnose::EXAMPLES)]
+#[command(after_help = say!(Language::English, examples.diagnose))]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -115,10 +119,7 @@ pub fn run(arguments: Vec<OsString>) -> ExitCode {
 
 /// Writes one line to stderr, in the user's language. It is safe for log text and for a closed pipe.
 fn tell(message: impl Display) {
-    let mut message = message.to_string();
-    if *language::LANGUAGE == Language::Chinese {
-        message = translate(&message);
-    }
+    let message = by_text::translate(&message.to_string(), *language::LANGUAGE);
     let _ = writeln!(io::stderr(), "whyfail: {}", plain::line(&message));
 }
 

@@ -10,22 +10,15 @@ use anyhow::{Context, Result, ensure};
 use flate2::read::MultiGzDecoder;
 
 use super::{input::Input, language::LANGUAGE, output::Output};
-use crate::{Error, input, picture, redact, render::plain};
+use crate::{Error, input, messages::say, picture, redact, render::plain, report::Language};
 
 /// The whole text is held, because a secret can recur before the line that gives it away.
 const MAX_BYTES: usize = 256 << 20;
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
-const EXAMPLES: &str = "\
-Read the result before you post it: a secret with nothing to mark it as one is not found.
-
-Examples:
-  whyfail redact config-sample.yaml
-  ./kk create cluster -f config-sample.yaml 2>&1 | whyfail redact -o to-post.txt";
-
 /// Print a paste with its passwords, tokens and private keys masked
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = say!(Language::English, examples.redact))]
 pub(super) struct Args {
     /// A log, configuration or post; `-` is standard input
     #[arg(default_value = "-")]

@@ -12,23 +12,19 @@ use crate::{
         replay::{decide_then, replay},
         watch::config::{Config, ForumName, is_web_address},
     },
+    messages::say,
     redact,
     render::{json, quote},
+    report::Language,
     thread::export::{files::Files, record::Record, source, whole_threads},
 };
 
 pub(super) const LANG_HELP: &str =
     "The language of replies [default: that of the prose around the log]";
 
-const EXAMPLES: &str = "\
-Examples:
-  whyfail reply post.txt --for flarum      A reply to one post, or nothing
-  whyfail reply topic.json --ask           A reply to a thread, or a question
-  whyfail reply --replay issues.json       All that the bot would have said in an archive";
-
 /// Print the bot's reply to a post or thread, or nothing
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES, mut_arg("lang", |arg| arg.help(LANG_HELP)))]
+#[command(after_help = say!(Language::English, examples.reply), mut_arg("lang", |arg| arg.help(LANG_HELP)))]
 pub(super) struct Args {
     /// A post, or one thread in any shape that `triage` reads; `-` is standard input
     #[arg(value_name = "FILE", default_value = "-")]

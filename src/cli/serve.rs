@@ -11,12 +11,11 @@ use anyhow::{Context, Result};
 use clap::value_parser;
 
 use super::options::AnalyzerOptions;
-use crate::{Language, serve};
+use crate::{Language, messages::say, serve};
 
 /// Serve a page to paste logs into, and an HTTP API
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  whyfail serve\n  \
-    curl --data-binary @install.log 'http://127.0.0.1:8080/v1/analyze?lang=en'")]
+#[command(after_help = say!(Language::English, examples.serve))]
 pub(super) struct Args {
     /// HOST:PORT, or a port on this machine only
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8080", value_parser = address)]

@@ -17,20 +17,16 @@ use crate::{
         self,
         catalogue::{self, Listed},
     },
+    messages::say,
     render::{json, plain},
     signature::{self, Entry},
 };
 
 const RUN_IN_LAB: &str = include_str!("../../grammars/run-in-lab.txt");
 
-const EXAMPLES: &str = "Examples:
-  whyfail signatures list | grep etcd
-  whyfail signatures new kk.log > mine/host/my-cause.toml
-  whyfail signatures check mine";
-
 /// List, show, check and draft signatures
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = say!(Language::English, examples.signatures))]
 pub(super) struct Args {
     #[command(subcommand)]
     action: Action,
@@ -39,7 +35,7 @@ pub(super) struct Args {
 #[derive(clap::Subcommand)]
 enum Action {
     /// Print one line for each signature
-    #[command(after_help = "Example:\n  whyfail signatures list --lang zh")]
+    #[command(after_help = say!(Language::English, examples.signatures_list))]
     List {
         /// How to write the list
         #[arg(short, long, value_enum, default_value_t = Format::Text)]
@@ -51,7 +47,7 @@ enum Action {
         options: AnalyzerOptions,
     },
     /// Print a signature's file
-    #[command(after_help = "Example:\n  whyfail signatures show kubekey-version-unsupported")]
+    #[command(after_help = say!(Language::English, examples.signatures_show))]
     Show {
         /// The id, as a report gives it
         id: String,
@@ -59,13 +55,13 @@ enum Action {
         options: AnalyzerOptions,
     },
     /// Check signature files and run their examples
-    #[command(after_help = "Example:\n  whyfail signatures check grammars/signatures")]
+    #[command(after_help = say!(Language::English, examples.signatures_check))]
     Check {
         /// A folder of CATEGORY/ID.toml files [default: the built-in signatures]
         dir: Option<PathBuf>,
     },
     /// Draft a signature from the failure in a log
-    #[command(after_help = "Example:\n  whyfail signatures new kk.log > mine/host/my-cause.toml")]
+    #[command(after_help = say!(Language::English, examples.signatures_new))]
     New {
         /// The log, or - for standard input
         #[arg(default_value = "-")]

@@ -14,6 +14,8 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use super::{REFUSED, options::AnalyzerOptions, output::Output, tell};
 use crate::{
     analyzer::Analyzer,
+    messages::say,
+    report::Language,
     thread::{State, export::files::Files},
     time,
     triage::{Archive, DAY, Filter, Format, Settings, Since, Solved, Style},
@@ -21,19 +23,10 @@ use crate::{
 
 /// No archive is older.
 const MAX_DAYS: u32 = 36_500;
-const EXAMPLES: &str = "\
-Examples:
-  gh issue list -R OWNER/NAME --state all --limit 100000 \\
-    --json number,title,body,url,state,stateReason,labels,createdAt,closedAt,author,comments > issues.json
-  whyfail triage issues.json
-  whyfail triage issues.json --compare 7d
-  whyfail triage exports/ --since 2024-01-01 --state open --output report.html
-
-The exit status is 2 if any input could not be read whole. The rest is still reported.";
 
 /// Rank the failures in an export of issues or forum threads
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = say!(Language::English, examples.triage))]
 pub(super) struct Args {
     /// Exports of GitHub, Flarum or Discourse, JSON or CSV with a `body`, posts, or folders of
     /// these, gzipped or not; `-` is standard input

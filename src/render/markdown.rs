@@ -8,7 +8,7 @@ use super::{
     quote::{code_span, command, fence, link, prose},
     words,
 };
-use crate::{ChainLink, Evidence, Finding, Language, Outcome, Report, Severity};
+use crate::{ChainLink, Evidence, Finding, Language, Outcome, Report, Severity, messages::say};
 
 /// Findings after these are only counted, which keeps a report within a forum's length.
 const FINDINGS_SHOWN: usize = 3;
@@ -21,7 +21,7 @@ pub(crate) fn body(report: &Report) -> String {
     let shown = if report.outcome == Outcome::NoLog { usize::MAX } else { FINDINGS_SHOWN };
     let title = |finding: &Finding| match finding.severity {
         Some(Severity::Note) if report.outcome == Outcome::NoLog => {
-            format!("{}{}", language.pick("Note: ", "提示："), prose(&finding.title))
+            say!(language, markdown.unwise, title = prose(&finding.title))
         }
         _ => prose(&finding.title).to_string(),
     };
@@ -31,39 +31,32 @@ pub(crate) fn body(report: &Report) -> String {
         None => blocks.push(format!("### {}", words::outcome(report))),
     }
     let (warning, notes) = report.warning_and_notes();
-    blocks.extend(warning.map(|warning| labelled(language, "Warning", "警告", &prose(warning))));
+    blocks.extend(warning.map(|warning| say!(language, markdown.warning, text = prose(warning))));
     for failure in report.failures.iter().take(OTHERS_SHOWN) {
         let place = words::failure(failure, language, code_span);
-        blocks.extend(place.map(|place| labelled(language, "Failed", "失败位置", &place)));
+        blocks.extend(place.map(|place| say!(language, markdown.failed, text = place)));
     }
     if let Some(step) = &report.stopped_at {
-        blocks.push(labelled(language, "Stopped at", "停止位置", &code_span(step)));
+        blocks.push(say!(language, markdown.stopped_at, text = code_span(step)));
     }
     for (index, finding) in report.findings.iter().take(shown).enumerate() {
         if index > 0 {
-            blocks.push(format!("### {}{}", language.pick("Also: ", "另外："), title(finding)));
+            blocks.push(say!(language, markdown.also, title = title(finding)));
         }
         if report.hosts_differ() {
             let hosts = words::hosts(&finding.hosts, language, code_span);
-            blocks.extend(hosts.map(|hosts| labelled(language, "Seen", "出现于", &hosts)));
+            blocks.extend(hosts.map(|hosts| say!(language, markdown.seen, text = hosts)));
         }
         blocks.extend(advice(finding, language));
     }
     if let more @ 1.. = report.findings.len().saturating_sub(shown) {
-        blocks.push(language.pick(
-            format!("Further findings, not shown: {more}."),
-            format!("另有 {more} 项结果未显示。"),
-        ));
+        blocks.push(say!(language, markdown.not_shown, more));
     }
     for harmless in report.harmless.iter().take(OTHERS_SHOWN) {
-        let (line, why) = (
-            words::place(harmless.source.as_deref(), harmless.line, language, code_span),
-            prose(&harmless.explanation),
-        );
-        let text = format!("{line}{}{why}", language.pick(". ", "。"));
-        blocks.push(labelled(language, "Harmless", "可忽略", &text));
+        let place = words::place(harmless.source.as_deref(), harmless.line, language, code_span);
+        blocks.push(say!(language, markdown.harmless, place, why = prose(&harmless.explanation)));
     }
-    blocks.extend(notes.iter().map(|note| labelled(language, "Note", "注意", &prose(note))));
+    blocks.extend(notes.iter().map(|note| say!(language, markdown.note, text = prose(note))));
     blocks.iter().map(|block| block.trim_end()).collect::<Vec<_>>().join("\n\n") + "\n"
 }
 
@@ -77,19 +70,19 @@ pub(crate) fn advice(finding: &Finding, language: Language) -> Vec<String> {
         blocks.push(fence(evidence.map(|evidence| (evidence.line, evidence.text.as_str()))));
     }
     if let Some(source) = finding.evidence.first().and_then(|it| it.source.as_deref()) {
-        blocks.push(labelled(language, "In", "文件", &code_span(source)));
+        blocks.push(say!(language, markdown.in_file, text = code_span(source)));
     }
     if !finding.chain.is_empty() {
         let link = |link: &ChainLink| words::link(&prose(&link.title), link, language, code_span);
         let links: Vec<String> = finding.chain.iter().map(link).collect();
-        blocks.push(labelled(language, "Because", "因为", &links.join(" ← ")));
+        blocks.push(say!(language, markdown.because, text = links.join(" ← ")));
     }
     let mut why = prose(&finding.explanation);
     if finding.is_known() {
         let confidence = words::confidence(finding.confidence, language);
-        why += &language.pick(format!(" ({confidence})"), format!("（{confidence}）"));
+        why += &say!(language, markdown.confidence, confidence);
     }
-    blocks.push(labelled(language, "Why", "说明", &why));
+    blocks.push(say!(language, markdown.why, text = why));
     for numbered in plan::numbered(&finding.steps, language) {
         let step = numbered.step;
         blocks.push(step_text(&numbered, language));
@@ -98,17 +91,14 @@ pub(crate) fn advice(finding: &Finding, language: Language) -> Vec<String> {
     }
     // One link only: Discourse refuses a new user's post with more than two.
     let reference = finding.references.first();
-    blocks.extend(reference.map(|address| labelled(language, "See", "参考", &link(address))));
+    blocks.extend(reference.map(|address| say!(language, markdown.see, text = link(address))));
     blocks
 }
 
 fn step_text(&Numbered { step, number, opens }: &Numbered, language: Language) -> String {
     let opens = opens.map(|word| format!("{word} ")).unwrap_or_default();
-    let warning = if step.destructive { words::destructive(language) } else { "" };
-    let on = step.on.as_ref().map(|on| plan::site(&prose(on), language)).unwrap_or_default();
+    let warning = if step.destructive { say!(language, report.destroys_data) } else { "" };
+    let on =
+        step.on.as_ref().map(|on| say!(language, report.site, on = prose(on))).unwrap_or_default();
     format!("**{}** {on}{}", format!("{opens}{number}. {warning}").trim_end(), prose(&step.text))
-}
-
-fn labelled(language: Language, english: &str, chinese: &str, text: &str) -> String {
-    language.pick(format!("**{english}:** {text}"), format!("**{chinese}：** {text}"))
 }

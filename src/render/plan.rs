@@ -1,6 +1,6 @@
 //! Numbers a finding's steps, so that alternatives do not read as a sequence.
 
-use crate::{Language, Step};
+use crate::{Language, Step, messages::say};
 
 /// A step with its number, and the word that starts its part of the plan if it is the first of one.
 pub(super) struct Numbered<'a> {
@@ -18,10 +18,10 @@ pub(super) fn numbered(steps: &[Step], language: Language) -> Vec<Numbered<'_>> 
             (last_option, option) if last_option == option => (None, last.1),
             (None, _) => {
                 before_choice = last.1;
-                (Some(language.pick("Either", "可以")), before_choice)
+                (Some(say!(language, report.either)), before_choice)
             }
-            (_, Some(_)) => (Some(language.pick("Or", "或者")), before_choice),
-            (_, None) => (Some(language.pick("Then", "然后")), highest),
+            (_, Some(_)) => (Some(say!(language, report.or)), before_choice),
+            (_, None) => (Some(say!(language, report.then)), highest),
         };
         highest = highest.max(previous + 1);
         all.push(Numbered { step, number: previous + 1, opens });
@@ -35,17 +35,12 @@ pub(super) fn likeliest(steps: &[Step]) -> Vec<Step> {
     route.map(|step| Step { option: None, ..step.clone() }).collect()
 }
 
-/// Such as `On node1: `. The place is already quoted.
-pub(super) fn site(on: &str, language: Language) -> String {
-    language.pick(format!("On {on}: "), format!("【{on}】"))
-}
-
 /// Such as `Replace POD with the pod's name.`, or nothing for a step with no blank.
 pub(super) fn blanks(step: &Step, language: Language, quote: fn(&str) -> String) -> Option<String> {
     let each = step.blanks.iter().map(|blank| {
         let (name, hint) = (quote(&blank.name), &blank.hint);
-        language.pick(format!("{name} with {hint}"), format!("把 {name} 换成{hint}"))
+        say!(language, report.blank_hint, name, hint)
     });
-    let all = each.collect::<Vec<_>>().join(language.pick(", and ", "，"));
-    (!all.is_empty()).then(|| language.pick(format!("Replace {all}."), format!("{all}。")))
+    let all = each.collect::<Vec<_>>().join(say!(language, report.between_blanks));
+    (!all.is_empty()).then(|| say!(language, report.replace_blanks, all))
 }

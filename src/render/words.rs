@@ -1,6 +1,6 @@
 //! The wording that every format shares. Each format passes in its own way to quote a value.
 
-use crate::{ChainLink, Confidence, Failure, Language, Outcome, Report, Tool};
+use crate::{ChainLink, Confidence, Failure, Language, Outcome, Report, Tool, messages::say};
 
 const HOSTS_NAMED: usize = 4;
 
@@ -23,35 +23,31 @@ impl Report {
 
 /// What to say of a report that has no finding.
 pub(super) fn outcome(report: &Report) -> &'static str {
-    let (english, chinese) = match report.outcome {
-        Outcome::Failed => ("The run failed", "运行失败"),
-        Outcome::Succeeded => ("The run succeeded", "运行成功"),
-        Outcome::Incomplete => ("The log stops with no failure shown", "日志中断，未显示任何失败"),
-        Outcome::NoLog => ("The input holds no installer log", "输入中没有安装日志"),
-    };
-    report.language.pick(english, chinese)
+    let language = report.language;
+    match report.outcome {
+        Outcome::Failed => say!(language, report.failed),
+        Outcome::Succeeded => say!(language, report.succeeded),
+        Outcome::Incomplete => say!(language, report.incomplete),
+        Outcome::NoLog => say!(language, report.no_log),
+    }
 }
 
 /// How much a finding's first evidence proves.
 pub(super) fn certainty(finding: &crate::Finding, language: Language) -> &'static str {
     match finding.confidence {
-        _ if !finding.is_known() => language.pick("the error", "报错"),
-        _ if finding.severity.is_some() => language.pick("here", "此处"),
-        Confidence::High => language.pick("the cause", "原因"),
-        Confidence::Medium | Confidence::Low => language.pick("a symptom", "现象"),
+        _ if !finding.is_known() => say!(language, report.the_error),
+        _ if finding.severity.is_some() => say!(language, report.here),
+        Confidence::High => say!(language, report.the_cause),
+        Confidence::Medium | Confidence::Low => say!(language, report.a_symptom),
     }
 }
 
 pub(super) fn confidence(confidence: Confidence, language: Language) -> &'static str {
     match confidence {
-        Confidence::High => language.pick("high confidence", "置信度高"),
-        Confidence::Medium => language.pick("medium confidence", "置信度中"),
-        Confidence::Low => language.pick("low confidence", "置信度低"),
+        Confidence::High => say!(language, report.high_confidence),
+        Confidence::Medium => say!(language, report.medium_confidence),
+        Confidence::Low => say!(language, report.low_confidence),
     }
-}
-
-pub(super) fn destructive(language: Language) -> &'static str {
-    language.pick("DESTROYS DATA:", "会删除数据：")
 }
 
 /// Where a message is, such as `line 8` or `journal.txt:8`.
@@ -63,7 +59,7 @@ pub(super) fn place(
 ) -> String {
     match source {
         Some(source) => quote(&format!("{source}:{number}")),
-        None => language.pick(format!("line {number}"), format!("第 {number} 行")),
+        None => say!(language, report.line, number),
     }
 }
 
@@ -75,7 +71,7 @@ pub(super) fn link(
     quote: fn(&str) -> String,
 ) -> String {
     match link.evidence.first().map(|it| place(it.source.as_deref(), it.line, language, quote)) {
-        Some(place) => language.pick(format!("{title} ({place})"), format!("{title}（{place}）")),
+        Some(place) => say!(language, report.link, title, place),
         None => title.to_owned(),
     }
 }
@@ -96,7 +92,7 @@ pub(super) fn failure(
     let path = tool.into_iter().chain(steps).collect::<Vec<_>>().join(" › ");
     match hosts(&failure.hosts, language, quote) {
         Some(hosts) if path.is_empty() => Some(hosts),
-        Some(hosts) => Some(format!("{path}{}{hosts}", language.pick(", ", "，"))),
+        Some(hosts) => Some(format!("{path}{}{hosts}", say!(language, report.comma))),
         None => Some(path).filter(|path| !path.is_empty()),
     }
 }
@@ -109,13 +105,10 @@ pub(super) fn hosts(
 ) -> Option<String> {
     let named: Vec<_> = hosts.iter().take(HOSTS_NAMED).map(|host| quote(host)).collect();
     let (all, others) = (hosts.len(), hosts.len() - named.len());
-    let named = named.join(language.pick(", ", "、"));
+    let named = named.join(say!(language, report.list_comma));
     match (all, others) {
         (0, _) => None,
-        (_, 0) => Some(language.pick(format!("on {named}"), format!("主机 {named}"))),
-        _ => Some(
-            language
-                .pick(format!("on {named} and {others} more"), format!("主机 {named} 等 {all} 台")),
-        ),
+        (_, 0) => Some(say!(language, report.on_hosts, named)),
+        _ => Some(say!(language, report.on_hosts_and_more, named, others, all)),
     }
 }

@@ -11,7 +11,7 @@ use hyper::{
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::{Language, cli::translate, render::json};
+use crate::{messages::by_text, render::json, report::Language};
 
 pub(super) type Response = hyper::Response<Full<Bytes>>;
 
@@ -130,7 +130,7 @@ impl Refusal {
 
     pub(super) fn into_response(self, language: Language) -> Response {
         let (status, message) = self.status_and_message();
-        let error = if language == Language::Chinese { translate(&message) } else { message };
+        let error = by_text::translate(&message, language);
         let mut response = ok(JSON, json::line(&RefusalJson { error }).unwrap_or_default());
         *response.status_mut() = status;
         let (name, value) = match self {

@@ -29,6 +29,7 @@ const PAGE: &[(&str, &str, &str)] = &[
     ("/command.js", SCRIPT, include_str!("page/command.js")),
     ("/engine.js", SCRIPT, include_str!("page/engine.js")),
     ("/history.js", SCRIPT, include_str!("page/history.js")),
+    ("/messages.js", SCRIPT, include_str!("page/messages.js")),
     ("/refusal.js", SCRIPT, include_str!("page/refusal.js")),
     ("/view.js", SCRIPT, include_str!("page/view.js")),
     ("/dom.js", SCRIPT, include_str!("page/dom.js")),

@@ -6,6 +6,7 @@ use std::{
 };
 
 use crate::{
+    messages::say,
     redact::redact,
     report::Language,
     thread::export::{ExportError, shape::Skip},
@@ -72,31 +73,19 @@ impl Account {
         let skipped: usize = self.skipped.values().sum();
         let errors: usize = self.errors.values().map(|(count, _)| count).sum();
         let reasons = self.skipped.iter().map(|(why, n)| format!("{} {n}", name(*why, language)));
-        let reasons = match reasons.collect::<Vec<_>>().join(language.pick(", ", "，")) {
+        let reasons = match reasons.collect::<Vec<_>>().join(say!(language, report.comma)) {
             reasons if reasons.is_empty() => reasons,
-            reasons => language.pick(format!(" ({reasons})"), format!("（{reasons}）")),
+            reasons => say!(language, triage.skip_reasons, reasons),
         };
-        let mut text = language.pick(
-            format!("Records: {read} read, {skipped} skipped{reasons}, {errors} with errors."),
-            format!("记录：读取 {read} 条，跳过 {skipped} 条{reasons}，出错 {errors} 条。"),
-        );
+        let mut text = say!(language, triage.records, read, skipped, reasons, errors);
         if *filtered > 0 {
-            text += &language.pick(
-                format!(" Threads filtered out: {filtered}."),
-                format!("被筛除的主题：{filtered} 个。"),
-            );
+            text += &say!(language, triage.filtered_out, filtered);
         }
         if *undated > 0 {
-            text += &language.pick(
-                format!(" Of those, with no date: {undated}."),
-                format!("其中没有日期的：{undated} 个。"),
-            );
+            text += &say!(language, triage.undated, undated);
         }
         if self.has_no_dates {
-            text += language.pick(
-                " No thread has a date, so there are no periods to compare.",
-                "没有带日期的主题，无法比较时段。",
-            );
+            text += say!(language, triage.no_dates);
         }
         text
     }
@@ -104,12 +93,12 @@ impl Account {
 
 fn name(reason: Skip, language: Language) -> &'static str {
     match reason {
-        Skip::PullRequest => language.pick("pull requests", "拉取请求"),
-        Skip::OtherEvent => language.pick("other events", "其他事件"),
-        Skip::Notice => language.pick("forum notices", "论坛通知"),
-        Skip::Withdrawn => language.pick("hidden or deleted", "已隐藏或删除"),
-        Skip::Bot => language.pick("bots' posts", "机器人的帖子"),
-        Skip::OtherRepository => language.pick("other repositories", "其他仓库"),
-        Skip::OtherFile => language.pick("pictures and hidden files", "图片和隐藏文件"),
+        Skip::PullRequest => say!(language, triage.pull_requests),
+        Skip::OtherEvent => say!(language, triage.other_events),
+        Skip::Notice => say!(language, triage.notices),
+        Skip::Withdrawn => say!(language, triage.withdrawn),
+        Skip::Bot => say!(language, triage.bots),
+        Skip::OtherRepository => say!(language, triage.other_repositories),
+        Skip::OtherFile => say!(language, triage.other_files),
     }
 }

@@ -6,7 +6,7 @@ use super::{
     period::{Period, Periods},
     row::Cause,
 };
-use crate::{report::Language, time};
+use crate::{messages::say, report::Language, time};
 
 /// A cause is rising if it gains this many threads, and also grows by half.
 const MIN_GAIN: usize = 3;
@@ -66,12 +66,7 @@ impl Changes {
         let (now, before) = (total(Period::Current), total(Period::Previous));
         let (days, end) = (self.periods.days, time::rfc3339(self.periods.newest));
         let end = end.split('T').next().unwrap_or_default();
-        language.pick(
-            format!(
-                "Failures in the {days}-day period to {end}: {now}. In the one before: {before}."
-            ),
-            format!("截至 {end} 的 {days} 天内有 {now} 次失败，之前 {days} 天内有 {before} 次。"),
-        )
+        say!(language, triage.periods, days, end, now, before)
     }
 }
 
@@ -80,9 +75,9 @@ impl Direction {
 
     pub(super) fn name(self, language: Language) -> &'static str {
         match self {
-            Self::New => language.pick("new", "新增"),
-            Self::Rising => language.pick("rising", "上升"),
-            Self::Gone => language.pick("gone", "消失"),
+            Self::New => say!(language, triage.newly_seen),
+            Self::Rising => say!(language, triage.rising),
+            Self::Gone => say!(language, triage.gone),
         }
     }
 }

@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::row::{Cause, Row};
-use crate::report::Language;
+use crate::{messages::say, report::Language};
 
 /// The most that the chance of any flag can be, in an archive where causes and values are unrelated.
 const LEVEL: f64 = 0.001;
@@ -100,10 +100,7 @@ impl Skew {
         let percent = |(part, whole): (usize, usize)| (200 * part + whole) / (2 * whole).max(1);
         let (here, there) = (percent(self.within), percent(self.elsewhere));
         let Self { within: (both, stating), elsewhere: (others, rest), .. } = self;
-        language.pick(
-            format!("{both} of {stating} failures on {value} ({here}%), against {others} of {rest} on others ({there}%)"),
-            format!("{value} 上 {stating} 次失败中占 {both} 次（{here}%），其他 {rest} 次中占 {others} 次（{there}%）"),
-        )
+        say!(language, triage.shares, both, stating, value, here, others, rest, there)
     }
 }
 

@@ -12,6 +12,7 @@ use super::{
     solved::SolvedThread,
 };
 use crate::{
+    messages::say,
     report::{Finding, Language, Outcome},
     time::Month,
 };
@@ -145,10 +146,7 @@ impl Summary {
     pub(super) fn backlog(&self, language: Language) -> String {
         let unanswered = self.unanswered;
         let helped = self.twins.iter().filter(|(link, _)| link.urgency.0).count();
-        language.pick(
-            format!("Unanswered failures: {unanswered}. Of those, solved before: {helped}."),
-            format!("无人回复的失败：{unanswered} 个，其中 {helped} 个以前解决过。"),
-        )
+        say!(language, triage.backlog, unanswered, helped)
     }
 
     /// Known causes by id, the largest first.
@@ -180,34 +178,21 @@ impl Summary {
         let [failed, stop, succeeded, no_log] =
             [Outcome::Failed, Outcome::Incomplete, Outcome::Succeeded, Outcome::NoLog]
                 .map(|outcome| self.outcomes.get(&outcome).copied().unwrap_or(0));
-        let threads = if all == 1 { "thread" } else { "threads" };
+        let threads = match all {
+            1 => say!(language, triage.one_thread).into(),
+            count => say!(language, triage.thread_count, count),
+        };
         let pictures = match self.only_pictures {
             0 => String::new(),
-            count => language.pick(
-                format!(" ({count} with only a picture)"),
-                format!("（其中 {count} 个只有图片）"),
-            ),
+            count => say!(language, triage.only_pictures, count),
         };
-        language.pick(
-            format!(
-                "{all} {threads}: {failed} failed, {stop} incomplete, {succeeded} succeeded, \
-                 {no_log} with no log{pictures}"
-            ),
-            format!(
-                "{all} 个主题：{failed} 个失败，{stop} 个未结束，{succeeded} 个成功，{no_log} 个没有日志{pictures}"
-            ),
-        )
+        say!(language, triage.headline, threads, failed, stop, succeeded, no_log, pictures)
     }
 
     /// What the counts do and do not take in.
     pub(super) fn notes(&self, language: Language) -> Vec<String> {
         let unsure = self.unsure;
-        let lacks_replies = language.pick(
-            format!(
-                "Open threads whose replies the export lacks, not counted as unanswered: {unsure}."
-            ),
-            format!("有 {unsure} 个未关闭主题的回复不在导出中，未计入“无人回复”。"),
-        );
+        let lacks_replies = say!(language, triage.lacks_replies, unsure);
         let mut notes = vec![self.account.sentences(language)];
         notes.extend((unsure > 0).then_some(lacks_replies));
         notes
@@ -242,7 +227,7 @@ impl Group {
     /// The commonest title, marked as an example if there are others.
     pub(super) fn title(&self, language: Language) -> String {
         let titles = ranked(&self.titles, |count| *count);
-        let mark = if titles.len() > 1 { language.pick("For example: ", "例如：") } else { "" };
+        let mark = if titles.len() > 1 { say!(language, triage.for_example) } else { "" };
         titles.first().map(|(title, _)| format!("{mark}{title}")).unwrap_or_default()
     }
 

@@ -15,7 +15,7 @@ use super::{
     plan::{self, Numbered},
     words,
 };
-use crate::{Finding, Language, Outcome, Report, Severity, Step};
+use crate::{Finding, Language, Outcome, Report, Severity, Step, messages::say};
 
 /// Below this, the labels would leave no room for the text.
 const MIN_WIDTH: usize = 30;
@@ -89,7 +89,7 @@ impl Writer<'_> {
         let (full, brief) = report.findings.split_at(in_full);
         let (warning, notes) = report.warning_and_notes();
         if let Some(warning) = warning {
-            let label = self.language.pick("warning: ", "警告：");
+            let label = say!(self.language, text.warning);
             self.page.hanging(&[(CAUTION, label)], (NORMAL, warning));
         }
         if full.is_empty() {
@@ -111,22 +111,25 @@ impl Writer<'_> {
         if self.shows_all() {
             self.harmless();
         }
-        self.list(("Note", "注意"), notes.iter().cloned());
+        self.list(say!(self.language, text.label_note), notes.iter().cloned());
         self.left_out();
     }
 
     fn headline(&mut self, title: &str, severity: Option<Severity>) {
-        let (style, english, chinese) = match self.report.outcome {
-            Outcome::Failed => (ALARM, "error: ", "错误："),
-            Outcome::Succeeded => (GOOD, "ok: ", "正常："),
-            Outcome::Incomplete => (CAUTION, "incomplete: ", "未完成："),
+        let language = self.language;
+        let (style, label) = match self.report.outcome {
+            Outcome::Failed => (ALARM, say!(language, text.error)),
+            Outcome::Succeeded => (GOOD, say!(language, text.ok)),
+            Outcome::Incomplete => (CAUTION, say!(language, text.incomplete)),
             Outcome::NoLog if severity == Some(Severity::Mistake) => {
-                (ALARM, "mistake: ", "配置错误：")
+                (ALARM, say!(language, text.mistake))
             }
-            Outcome::NoLog if severity == Some(Severity::Note) => (CAUTION, "note: ", "提示："),
-            Outcome::NoLog => (CAUTION, "no log: ", "无日志："),
+            Outcome::NoLog if severity == Some(Severity::Note) => {
+                (CAUTION, say!(language, text.note))
+            }
+            Outcome::NoLog => (CAUTION, say!(language, text.no_log)),
         };
-        self.page.hanging(&[(style, self.language.pick(english, chinese))], (STRONG, title));
+        self.page.hanging(&[(style, label)], (STRONG, title));
     }
 
     fn evidence(&mut self, finding: &Finding) {
@@ -144,7 +147,7 @@ impl Writer<'_> {
             label: match index {
                 _ if self.detail == Detail::Tight => None,
                 0 => Some(words::certainty(finding, self.language)),
-                _ => Some(self.language.pick("related", "相关")),
+                _ => Some(say!(self.language, text.related)),
             },
             caption: if index == 0 { caption } else { "" },
             max_rows,
@@ -159,14 +162,17 @@ impl Writer<'_> {
         let failures = report.failures.iter().take(self.listed());
         let places =
             failures.filter_map(|failure| words::failure(failure, language, str::to_owned));
-        self.list(("Failed", "位置"), places);
-        self.list(("Stopped", "停在"), report.stopped_at.clone());
+        self.list(say!(self.language, text.label_failed), places);
+        self.list(say!(self.language, text.label_stopped), report.stopped_at.clone());
     }
 
     fn advice(&mut self, finding: &Finding) {
         let language = self.language;
         if self.report.hosts_differ() {
-            self.list(("Seen", "范围"), words::hosts(&finding.hosts, language, str::to_owned));
+            self.list(
+                say!(self.language, text.label_seen),
+                words::hosts(&finding.hosts, language, str::to_owned),
+            );
         }
         // The last link is the headline, and the snippet has its line.
         let chain = match finding.chain.split_last() {
@@ -179,13 +185,13 @@ impl Writer<'_> {
         });
         self.list(
             if self.detail == Detail::Tight {
-                ("Explains", "导致")
+                say!(self.language, text.label_explains)
             } else {
-                ("Because", "因为")
+                say!(self.language, text.label_because)
             },
             links,
         );
-        self.list(("Why", "说明"), [finding.explanation.clone()]);
+        self.list(say!(self.language, text.label_why), [finding.explanation.clone()]);
         if self.shows_all() {
             self.steps(&finding.steps);
         } else {
@@ -194,7 +200,10 @@ impl Writer<'_> {
         if self.shows_all() {
             // An address is not wrapped, so that it can be opened.
             for address in &finding.references {
-                self.page.row(&[(STRONG, &self.label(("See", "参考"))), (NORMAL, address)]);
+                self.page.row(&[
+                    (STRONG, &self.label(say!(self.language, text.label_see))),
+                    (NORMAL, address),
+                ]);
             }
         }
     }
@@ -205,16 +214,20 @@ impl Writer<'_> {
             plan::numbered(steps, language).into_iter().enumerate()
         {
             let word =
-                opens.unwrap_or(if index == 0 { language.pick("Fix", "处理") } else { "" });
-            let (label, number) = (self.label((word, word)), format!("{number}. "));
-            let warning = format!("{}{}", words::destructive(language), language.pick(" ", ""));
+                opens.unwrap_or(if index == 0 { say!(language, text.label_fix) } else { "" });
+            let (label, number) = (self.label(word), format!("{number}. "));
+            let warning = format!(
+                "{}{}",
+                say!(language, report.destroys_data),
+                say!(language, text.between_sentences)
+            );
             let mark = (ALARM, if step.destructive { warning.as_str() } else { "" });
             // A place holds until the next one is named.
             let on = step.on.as_ref().filter(|on| opens.is_some() || site != Some(*on));
             site = step.on.as_ref().or(site);
-            let on = on.into_iter().map(|on| plan::site(on, language));
+            let on = on.into_iter().map(|on| say!(language, report.site, on));
             let blanks = plan::blanks(step, language, str::to_owned)
-                .map(|it| format!("{}{it}", language.pick(" ", "")));
+                .map(|it| format!("{}{it}", say!(language, text.between_sentences)));
             let text: String = on.chain([step.text.clone()]).chain(blanks).collect();
             self.page.marked(&[(STRONG, &label), (NORMAL, &number)], mark, (NORMAL, &text));
             if let Some(command) = &step.command {
@@ -231,13 +244,13 @@ impl Writer<'_> {
             });
             let hosts = words::hosts(&finding.hosts, language, str::to_owned);
             let place: Vec<_> = line.into_iter().chain(hosts.filter(|_| hosts_differ)).collect();
-            format!("{} ({})", finding.title, place.join(language.pick(", ", "，")))
+            format!("{} ({})", finding.title, place.join(say!(language, report.comma)))
         });
-        self.list(("Also", "另外"), briefs);
+        self.list(say!(self.language, text.label_also), briefs);
     }
 
     fn harmless(&mut self) {
-        let mut label = self.label(("Harmless", "无害"));
+        let mut label = self.label(say!(self.language, text.label_harmless));
         for harmless in &self.report.harmless {
             let line = words::place(
                 harmless.source.as_deref(),
@@ -248,7 +261,7 @@ impl Writer<'_> {
             let quoted = format!("{line}: {}", plain::line(&harmless.text));
             let room = self.page.width - wrap::width(&label);
             self.page.row(&[(STRONG, &label), (FAINT, &wrap::clip(&quoted, room))]);
-            label = self.label(("", ""));
+            label = self.label("");
             self.page.hanging(&[(NORMAL, &label)], (NORMAL, &harmless.explanation));
         }
     }
@@ -257,50 +270,51 @@ impl Writer<'_> {
     fn left_out(&mut self) {
         let Report { findings, failures, harmless, .. } = self.report;
         let options = findings.iter().take(1).flat_map(|it| &it.steps).filter_map(|it| it.option);
-        let counts = [
-            (
-                usize::from(options.max().unwrap_or(1)) - 1,
-                ("other fix", "other fixes"),
-                "种其他办法",
-            ),
-            (findings.len().saturating_sub(1), ("more finding", "more findings"), "项其他结果"),
-            (
-                failures.len().saturating_sub(LISTED),
-                ("more failure", "more failures"),
-                "处其他失败",
-            ),
-            (harmless.len(), ("harmless line", "harmless lines"), "行无害的报错"),
-        ];
-        let parts = counts.into_iter().filter(|(count, ..)| *count > 0).map(
-            |(count, (one, many), chinese)| {
-                format!(
-                    "{count} {}",
-                    self.language.pick(if count == 1 { one } else { many }, chinese)
-                )
-            },
-        );
-        let parts = parts.collect::<Vec<_>>().join(self.language.pick(", ", "、"));
+        let language = self.language;
+        let fixes = match options.max().unwrap_or(1) - 1 {
+            0 => None,
+            1 => Some(say!(language, text.other_fix).into()),
+            count => Some(say!(language, text.other_fixes, count)),
+        };
+        let findings = match findings.len().saturating_sub(1) {
+            0 => None,
+            1 => Some(say!(language, text.more_finding).into()),
+            count => Some(say!(language, text.more_findings, count)),
+        };
+        let failures = match failures.len().saturating_sub(LISTED) {
+            0 => None,
+            1 => Some(say!(language, text.more_failure).into()),
+            count => Some(say!(language, text.more_failures, count)),
+        };
+        let harmless = match harmless.len() {
+            0 => None,
+            1 => Some(say!(language, text.harmless_line).into()),
+            count => Some(say!(language, text.harmless_lines, count)),
+        };
+        let parts = [fixes, findings, failures, harmless].into_iter().flatten();
+        let parts = parts.collect::<Vec<String>>().join(say!(language, report.list_comma));
         if self.shows_all() || parts.is_empty() {
             return;
         }
-        let hint = self
-            .language
-            .pick(format!("--all shows {parts}."), format!("加 --all 可查看 {parts}。"));
-        self.page.hanging(&[(STRONG, &self.label(("More", "更多")))], (FAINT, &hint));
+        let hint = say!(self.language, text.all_shows, parts);
+        self.page.hanging(
+            &[(STRONG, &self.label(say!(self.language, text.label_more)))],
+            (FAINT, &hint),
+        );
     }
 
     /// Paragraphs under one label.
-    fn list(&mut self, label: (&str, &str), paragraphs: impl IntoIterator<Item = String>) {
+    fn list(&mut self, label: &str, paragraphs: impl IntoIterator<Item = String>) {
         let mut label = self.label(label);
         for paragraph in paragraphs {
             self.page.hanging(&[(STRONG, &label)], (NORMAL, &paragraph));
-            label = self.label(("", ""));
+            label = self.label("");
         }
     }
 
-    /// A label in the report's language, padded to the width of that language's longest.
-    fn label(&self, (english, chinese): (&str, &str)) -> String {
-        let (label, column) = self.language.pick((english, 9), (chinese, 6));
+    /// A label, padded to the width of its language's longest.
+    fn label(&self, label: &str) -> String {
+        let column = self.language.pick(9, 6);
         format!("{label}{}", " ".repeat(column - wrap::width(label)))
     }
 

@@ -8,6 +8,7 @@ use super::{
 use crate::{
     Language,
     advise::rulings::Ruling,
+    messages::say,
     render::{plain, words},
 };
 
@@ -17,8 +18,8 @@ pub(crate) fn render(rulings: &[Ruling], language: Language, layout: Layout) -> 
     let mut page = Page::new(layout.width.max(MIN_WIDTH), layout.colour);
     page.row(&[]);
     let heading = match rulings {
-        [] => language.pick("No line makes a claim.", "没有任何一行构成线索。"),
-        _ => language.pick("Claims", "线索"),
+        [] => say!(language, explain.no_claims),
+        _ => say!(language, explain.claims),
     };
     page.row(&[(STRONG, heading)]);
     for ruling in rulings {

@@ -33,13 +33,13 @@ export async function open(content, kind, others) {
   const head = new Uint8Array(await content.slice(0, 12).arrayBuffer());
   const isPicture = PICTURE.test(String.fromCharCode(...head));
   if (isPicture && others.filter((other) => other.tsv).length >= MAX_PICTURES) {
-    throw new Refusal(word("tooManyPictures", MAX_PICTURES));
+    throw new Refusal(word("tooManyPictures", { limit: MAX_PICTURES }));
   }
   const tsv = isPicture ? await engine.recognize(content) : undefined;
   const text = await engine.decode(tsv ? new Blob([tsv]) : content);
   if (!text.trim()) throw new Refusal(word(isPicture ? "noWords" : "noText"));
   const twin = others.find((other) => other.text === text);
-  if (twin) throw new Refusal(word("alreadyHere", label(twin)));
+  if (twin) throw new Refusal(word("alreadyHere", { name: label(twin) }));
   return { ...freeName(content, isPicture ? "picture" : kind, others), text, tsv };
 }
 
@@ -63,7 +63,7 @@ function freeName(content, kind, others) {
  * @param {Source} source
  */
 export function label({ name, unnamed }) {
-  return unnamed ? word(unnamed.kind, unnamed.number) : name;
+  return unnamed ? word(unnamed.kind, { number: unnamed.number }) : name;
 }
 
 /**

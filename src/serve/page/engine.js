@@ -56,7 +56,7 @@ export async function analyze(sources, lang) {
 async function post(route, body, size, lang = language()) {
   // A browser that is refused while it still sends shows only a broken connection.
   maxBytes ??= Number((await (await call("v1/health")).json()).max_bytes);
-  if (size > maxBytes) throw new Refusal(word("tooLarge", maxBytes >> 20));
+  if (size > maxBytes) throw new Refusal(word("tooLarge", { limit: maxBytes >> 20 }));
   return call(`${route}?lang=${lang}`, { method: "POST", body });
 }
 
@@ -71,5 +71,5 @@ async function call(address, options) {
   // Only whyfail answers in JSON. Anything else is from a proxy before it.
   const refusal = await response.json().catch(() => undefined);
   if (typeof refusal?.error === "string") throw new Refusal(refusal.error);
-  throw new Refusal(response.status === 413 ? word("tooLargeForProxy") : word("proxyRefused", response.status));
+  throw new Refusal(response.status === 413 ? word("tooLargeForProxy") : word("proxyRefused", { status: response.status }));
 }

@@ -114,7 +114,7 @@ function drawLines(shown, report) {
   /** @type {(from: number, to: number) => HTMLElement[]} */
   const fold = (from, to) => {
     if (to - from < CONTEXT) return rows(from, to);
-    const more = button(word("hiddenLines", to - from + 1), () => {
+    const more = button(word("hiddenLines", { count: to - from + 1 }), () => {
       const unfolded = rows(to - CONTEXT + 1, to);
       more.replaceWith(...fold(from, to - CONTEXT), ...unfolded);
       unfolded[0]?.focus();

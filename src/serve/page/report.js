@@ -125,7 +125,7 @@ function advice(finding, nameHosts, context) {
     chain.length > 0 && element("h3", {}, word("because")),
     chain.length > 0 && element("ol", { className: "chain" }, ...chain),
     element("p", {}, finding.explanation),
-    nameHosts && finding.hosts.length > 0 && element("p", {}, word("onHosts", finding.hosts.join(", "))),
+    nameHosts && finding.hosts.length > 0 && element("p", {}, word("onHosts", { hosts: finding.hosts.join(", ") })),
     finding.steps.length > 0 && element("h3", {}, word("fix")),
     ...plan(finding, context),
     related.length + links.length > 0 &&
@@ -169,7 +169,7 @@ function step({ text, command, effect, on, blanks = [] }, values, context) {
     element(
       "div",
       { className: "tags" },
-      on && element("span", {}, word("on", on)),
+      on && element("span", {}, word("on", { on })),
       effect && (command || effect === "destroys") && element("span", { className: effect }, word(effect)),
     ),
     command && drawCommand(command, blanks, values),

@@ -75,7 +75,7 @@ function showCase(diagnosis, changes) {
   /** @param {import("./report.js").Place} place */
   const link = ({ source, line }) => {
     const holder = named(source);
-    const text = holder && masked.length > 1 ? word("sourceLine", label(holder.source), line) : word("line", line);
+    const text = holder && masked.length > 1 ? word("sourceLine", { source: label(holder.source), line }) : word("line", { line });
     const made = button(text, () => {
       choose(holder);
       goToLine(line);
@@ -91,7 +91,7 @@ function showCase(diagnosis, changes) {
   reportPane.replaceChildren(
     ...drawReport(report, {
       link,
-      secrets: [...secrets.slice(0, NAMED_SECRETS).map(link), more > 0 ? word("moreSecrets", more) : ""],
+      secrets: [...secrets.slice(0, NAMED_SECRETS).map(link), more > 0 ? word("moreSecrets", { count: more }) : ""],
       addOutput: changes.addOutput,
       blanks: blanksOf,
     }),
@@ -118,9 +118,9 @@ function drawSource(masked, choose, changes) {
       "button",
       { type: "button", className: "tab", title: name, onclick: open },
       element("span", {}, name),
-      element("small", {}, word(count === 1 ? "oneLine" : "lineCount", count)),
+      element("small", {}, word(count === 1 ? "oneLine" : "lineCount", { count })),
     ),
-    element("button", { type: "button", ariaLabel: word("remove", name), onclick: () => changes.remove(masked) }, "×"),
+    element("button", { type: "button", ariaLabel: word("remove", { name }), onclick: () => changes.remove(masked) }, "×"),
   );
 }
 

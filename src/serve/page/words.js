@@ -1,174 +1,23 @@
 // The page's own wording. The advice comes from the engine, already in the chosen language.
 
-const en = {
-  otherLanguage: "中文",
-  tagline: "Why did the Kubernetes or KubeSphere install fail?",
-  prompt: "Paste the installer's output, a forum post or a screenshot, or drop files here",
-  promptMore: "Paste more text or a picture",
-  add: "Add",
-  choose: "Open files",
-  installers: "Reads KubeKey, ks-installer, Ansible, kubeadm, k3s, RKE, RKE2, sealos, minikube, kind and k0s. ",
-  staysOnServer: "What you add goes only to this server, which neither stores nor logs it.",
-  staysInBrowser: "What you add never leaves this browser.",
-  again: "New case",
-  paste: "Paste {}",
-  output: "Output {}",
-  picture: "Picture {}",
-  sources: "What the answer is based on",
-  lineCount: "{} lines",
-  oneLine: "1 line",
-  remove: "Remove {}",
-  changed: "The answer has changed.",
-  unchanged: "The answer is the same.",
-  edit: "Edit",
-  save: "Save",
-  cancel: "Cancel",
-  checkMask: "Secrets are masked, but an unusual one can be missed. Check before you post.",
-  tooLongToEdit: " It is too long to edit here.",
-  copyLog: "Copy for a forum",
-  copyCase: "Copy all for a forum",
-  diagnose: "Diagnose",
-  working: "Reading…",
-  download: "Download",
-  copy: "Copy",
-  copied: "Copied",
-  copyFailed: "Select it to copy",
-  failed: "The run failed",
-  succeeded: "The run succeeded",
-  incomplete: "The log stops with no failure shown",
-  "no-log": "No installer log was found",
-  high: "The log states the cause",
-  medium: "A symptom, with a few usual causes",
-  low: "A broad symptom",
-  mistake: "A mistake in the configuration",
-  note: "Unwise in the configuration",
-  unknown: "Not a known failure",
-  fromPicture: "Read from a picture",
-  failedAt: "Failed at",
-  stoppedAt: "Stopped at",
-  hosts: "Hosts",
-  fix: "What to do",
-  references: "Read more",
-  also: "Also found",
-  harmless: "Looks like an error, but is harmless",
-  line: "Line {}",
-  hiddenLines: "Show more ({} lines hidden)",
-  because: "From the failure to its cause",
-  onHosts: "Hosts: {}",
-  either: "Either",
-  or: "Or",
-  on: "Where: {}",
-  reads: "Only looks",
-  changes: "Makes a change",
-  destroys: "Destroys data",
-  plainOnly: "Use only letters, digits and . _ : / @ = + , - here.",
-  pasteOutput: "Paste what it prints",
-  sourceLine: "{}, line {}",
-  moreSecrets: "and {} more",
-  named: "{}: {}",
-  noText: "There is no text in it.",
-  noWords: "No words could be read in this picture. Paste the text.",
-  alreadyHere: "This is already here, as {}.",
-  tooManyPictures: "A case takes up to {} pictures. Remove one first.",
-  tooLarge: "That is over the limit of {} MiB for a case. Paste the end of the log, or run whyfail on the file.",
-  tooLargeForProxy:
-    "That is too large for the proxy in front of this server. Paste the end of the log, or run whyfail on the file.",
-  proxyRefused: "The proxy in front of this server answered with error {}.",
-  unreachable: "The server did not answer. Try again.",
-  notText: "This is neither text nor a PNG, JPEG or WebP picture, or it is damaged or past a limit.",
-  badPicture: "The picture is damaged, or has over {} million pixels. Crop it, or paste the text.",
-  notLoaded: "A part of this page did not load. Reload it, and try again.",
-  unreadable: "It could not be read. If it is a folder, open the files in it.",
-  forgotten: "That case was too large to keep in the tab's history. Add it again.",
-  empty: "Paste a log first, from the command that you ran to its last line.",
-};
+import messages from "./messages.js";
 
-/** @type {typeof en} */
-const zh = {
-  otherLanguage: "English",
-  tagline: "Kubernetes 或 KubeSphere 为什么安装失败？",
-  prompt: "粘贴安装程序的输出、论坛帖子或截图，也可以把文件拖到这里",
-  promptMore: "继续粘贴日志、配置或截图",
-  add: "添加",
-  choose: "打开文件",
-  installers: "支持 KubeKey、ks-installer、Ansible、kubeadm、k3s、RKE、RKE2、sealos、minikube、kind 和 k0s。",
-  staysOnServer: "内容只发送到本服务器，不会被保存或记录。",
-  staysInBrowser: "内容不会离开这个浏览器。",
-  again: "重新开始",
-  paste: "粘贴 {}",
-  output: "输出 {}",
-  picture: "截图 {}",
-  sources: "诊断依据的材料",
-  lineCount: "{} 行",
-  oneLine: "1 行",
-  remove: "移除 {}",
-  changed: "结论已更新。",
-  unchanged: "结论没有变化。",
-  edit: "编辑",
-  save: "保存",
-  cancel: "取消",
-  checkMask: "密码已隐去，但格式特殊的可能被漏掉，发帖前请再检查一遍。",
-  tooLongToEdit: "内容太长，无法在这里编辑。",
-  copyLog: "复制用于发帖",
-  copyCase: "复制全部用于发帖",
-  diagnose: "诊断",
-  working: "正在分析…",
-  download: "下载",
-  copy: "复制",
-  copied: "已复制",
-  copyFailed: "请手动选择复制",
-  failed: "运行失败",
-  succeeded: "运行成功",
-  incomplete: "日志中断，未显示任何失败",
-  "no-log": "没有找到安装日志",
-  high: "日志写明了原因",
-  medium: "这是现象，常见原因有几种",
-  low: "这是较宽泛的现象",
-  mistake: "配置中的错误",
-  note: "配置中的不妥之处",
-  unknown: "尚未收录的故障",
-  fromPicture: "识别自截图",
-  failedAt: "失败位置",
-  stoppedAt: "停止位置",
-  hosts: "主机",
-  fix: "处理步骤",
-  references: "参考",
-  also: "其他发现",
-  harmless: "看似报错，实则无害",
-  line: "第 {} 行",
-  hiddenLines: "显示更多（已折叠 {} 行）",
-  because: "从故障到原因",
-  onHosts: "主机：{}",
-  either: "可以这样",
-  or: "或者",
-  on: "位置：{}",
-  reads: "只查看",
-  changes: "会做修改",
-  destroys: "会删除数据",
-  plainOnly: "这里只能使用字母、数字和 . _ : / @ = + , -。",
-  pasteOutput: "把它的输出粘贴到这里",
-  sourceLine: "{}，第 {} 行",
-  moreSecrets: "另有 {} 行",
-  named: "{}：{}",
-  noText: "其中没有文本。",
-  noWords: "没有从图片中识别出文字。请粘贴文本。",
-  alreadyHere: "已经添加过了，见“{}”。",
-  tooManyPictures: "最多只能添加 {} 张图片。请先移除一张。",
-  tooLarge: "超过了总共 {} MiB 的上限。请只粘贴日志的末尾部分，或在本地对该文件运行 whyfail。",
-  tooLargeForProxy: "内容太大，被服务器前面的代理拒绝了。请只粘贴日志的末尾部分，或在本地对该文件运行 whyfail。",
-  proxyRefused: "服务器前面的代理返回了错误 {}。",
-  unreachable: "服务器没有响应。请重试。",
-  notText: "这既不是文本，也不是 PNG、JPEG 或 WebP 图片，或者已损坏、超出限制。",
-  badPicture: "图片已损坏，或超过了 {} 百万像素。请裁剪后再试，或粘贴文本。",
-  notLoaded: "页面有一部分没有加载成功。请刷新后重试。",
-  unreadable: "无法读取。如果这是文件夹，请打开其中的文件。",
-  forgotten: "之前的内容太大，没有保留在标签页的历史记录中。请重新添加。",
-  empty: "请先粘贴日志，从执行的命令到最后一行。",
-};
+/** @typedef {"en" | "zh"} Language */
 
 /**
- * @typedef {keyof typeof en} Word
- * @typedef {"en" | "zh"} Language
+ * The names of the blanks in a message.
+ * @template Text
+ * @typedef {Text extends `${string}{${infer Name}}${infer Rest}` ? Name | Names<Rest> : never} Names
+ */
+
+/**
+ * @template {keyof typeof messages} Key
+ * @typedef {Names<(typeof messages)[Key]["en"]>} Blank
+ */
+
+/**
+ * The key of a message with no blank.
+ * @typedef {{[Key in keyof typeof messages]: [Blank<Key>] extends [never] ? Key : never}[keyof typeof messages]} Word
  */
 
 /** @returns {Language} */
@@ -177,11 +26,14 @@ export function language() {
 }
 
 /**
- * A phrase in the page's language, with the next of `values` in the place of each `{}`.
- * @param {Word} key
- * @param {...(string | number)} values
+ * A message in the page's language, with its blanks filled in.
+ * @template {keyof typeof messages} Key
+ * @param {Key} key
+ * @param {[Blank<Key>] extends [never] ? [] : [Record<Blank<Key>, string | number>]} values
  * @returns {string}
  */
 export function word(key, ...values) {
-  return { en, zh }[language()][key].replaceAll("{}", () => String(values.shift()));
+  /** @type {Record<string, string | number>} */
+  const named = values[0] ?? {};
+  return messages[key][language()].replace(/\{(\w+)\}/g, (_, name) => String(named[name]));
 }

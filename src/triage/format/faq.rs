@@ -2,6 +2,7 @@
 
 use super::{Style, twins};
 use crate::{
+    messages::say,
     render::{markdown, quote::prose},
     report::{Finding, Language},
     triage::summary::{Group, Summary},
@@ -12,13 +13,7 @@ const TOP: usize = 10;
 const MAX_CHARS: usize = 30_000;
 
 pub(super) fn page(summary: &Summary, Style { language, top, .. }: Style) -> String {
-    let mut page = String::from(language.pick(
-        "# Common install failures\n\nSearch this page for your error message. Each entry is \
-         written for the example that it quotes, so put your own names, addresses and versions \
-         into its commands, and read a command before you run it.\n",
-        "# 常见安装故障\n\n请在本页搜索你的报错。每一条都是针对所引用的例子写的，\
-         请把命令中的名称、地址和版本换成你自己的，并在执行前先读一遍。\n",
-    ));
+    let mut page = String::from(say!(language, triage.faq_opening));
     let causes = summary.causes();
     let entries = causes.iter().filter_map(|(_, group)| entry(group, language));
     for entry in entries.take(top.unwrap_or(TOP)) {
@@ -28,14 +23,14 @@ pub(super) fn page(summary: &Summary, Style { language, top, .. }: Style) -> Str
         page += &entry;
     }
     if causes.is_empty() {
-        page += language.pick("\nNo thread shows a known cause.\n", "\n没有主题显示已知的原因。\n");
+        page += say!(language, triage.faq_empty);
     }
     page
 }
 
 fn entry(group: &Group, language: Language) -> Option<String> {
     let (finding, threads) = (general(group.advice.as_ref()?, language), group.threads);
-    let count = language.pick(format!("Threads: {threads}."), format!("主题数：{threads}。"));
+    let count = say!(language, triage.faq_threads, threads);
     let mut blocks = vec![format!("## {}", prose(&finding.title)), count];
     blocks.extend(markdown::advice(&finding, language));
     let blocks: Vec<_> = blocks.iter().map(|block| block.trim_end()).collect();
@@ -49,7 +44,7 @@ pub(super) fn general(finding: &Finding, language: Language) -> Finding {
     let is_host = |name: &str| finding.hosts.iter().any(|host| host == name);
     for on in finding.steps.iter_mut().filter_map(|step| step.on.as_mut()) {
         if on.split(", ").all(is_host) {
-            *on = language.pick("the failed node", "出错的节点").into();
+            *on = say!(language, triage.the_failed_node).into();
         }
     }
     finding

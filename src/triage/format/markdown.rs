@@ -1,7 +1,8 @@
 //! The summary for an issue. It mentions nobody, and leaves no backlink.
 
-use super::{Style, TREND_MONTHS, sparkline, twins, words::Words};
+use super::{Style, TREND_MONTHS, sparkline, twins};
 use crate::{
+    messages::say,
     render::quote::{code_span, prose},
     report::Language,
     triage::{
@@ -16,38 +17,42 @@ const TOP: usize = 15;
 const TOP_TWINS: usize = 10;
 
 pub(super) fn summary(summary: &Summary, style: Style) -> String {
-    let draft = Draft {
-        summary,
-        language: style.language,
-        words: Words::of(style.language),
-        top: style.top.unwrap_or(TOP),
-    };
-    let words = draft.words;
+    let language = style.language;
+    let draft = Draft { summary, language, top: style.top.unwrap_or(TOP) };
     let (causes, clusters) = (summary.causes(), summary.clusters());
-    let mut parts = vec![format!("## {}", summary.headline(style.language))];
-    parts.push(summary.backlog(style.language));
+    let mut parts = vec![format!("## {}", summary.headline(language))];
+    parts.push(summary.backlog(language));
 
-    parts.extend(draft.section(words.skews, words.skews_hint, &summary.tally.skews(), |skew| {
-        let shares = skew.shares(&code_span(&skew.value), style.language);
-        format!("{}\n  - {shares}", draft.name(&skew.cause))
-    }));
-    let errors = summary.account.errors();
-    parts.extend(draft.section(words.errors, "", &errors, |error| code_span(error)));
-    parts.extend(summary.changes.as_ref().map(|changes| draft.changes(changes)));
-    parts.extend(draft.section(words.causes, &draft.table(&causes), &causes, |(id, group)| {
-        let title = format!("**{}**: {}", code_span(id), prose(&group.title(style.language)));
-        title + &details(group, link)
-    }));
     parts.extend(draft.section(
-        words.unknown,
-        words.unknown_hint,
+        say!(language, triage.skews),
+        say!(language, triage.skews_hint),
+        &summary.tally.skews(),
+        |skew| {
+            let shares = skew.shares(&code_span(&skew.value), language);
+            format!("{}\n  - {shares}", draft.name(&skew.cause))
+        },
+    ));
+    let errors = summary.account.errors();
+    parts.extend(
+        draft.section(say!(language, triage.errors), "", &errors, |error| code_span(error)),
+    );
+    parts.extend(summary.changes.as_ref().map(|changes| draft.changes(changes)));
+    parts.extend(draft.section(
+        say!(language, triage.causes),
+        &draft.table(&causes),
+        &causes,
+        |(id, group)| {
+            let title = format!("**{}**: {}", code_span(id), prose(&group.title(language)));
+            title + &details(group, link)
+        },
+    ));
+    parts.extend(draft.section(
+        say!(language, triage.unknown),
+        say!(language, triage.unknown_hint),
         &clusters,
         |(message, group)| {
             let Group { threads, open, unanswered, .. } = group;
-            let counts = format!(
-                "{} {threads}, {} {open}, {} {unanswered}",
-                words.threads, words.open, words.unanswered
-            );
+            let counts = say!(language, triage.counts, threads, open, unanswered);
             let with_source = |to: &Link| match to.url {
                 Some(_) => format!("{} ({})", link(to), code_span(&to.source)),
                 None => link(to),
@@ -58,23 +63,26 @@ pub(super) fn summary(summary: &Summary, style: Style) -> String {
     ));
     let short = Draft { top: style.top.unwrap_or(TOP_TWINS), ..draft };
     parts.extend(short.section(
-        words.solved_before,
+        say!(language, triage.solved_before),
         "",
         &summary.solved_before(),
-        |(open, twin)| format!("{}\n  - {}", link(open), twins::item(twin, style.language)),
+        |(open, twin)| format!("{}\n  - {}", link(open), twins::item(twin, language)),
     ));
     let exposures: Vec<_> = summary.exposures.iter().rev().collect();
-    parts.extend(draft.section(words.secrets, words.secrets_hint, &exposures, |(to, author)| {
-        format!("{} {}", link(to), code_span(author)).trim_end().to_owned()
-    }));
-    parts.extend(summary.notes(style.language));
+    parts.extend(draft.section(
+        say!(language, triage.secrets),
+        say!(language, triage.secrets_hint),
+        &exposures,
+        |(to, author)| format!("{} {}", link(to), code_span(author)).trim_end().to_owned(),
+    ));
+    parts.extend(summary.notes(language));
     parts.join("\n\n") + "\n"
 }
 
 struct Draft<'a> {
     summary: &'a Summary,
     language: Language,
-    words: &'a Words,
+
     top: usize,
 }
 
@@ -88,7 +96,11 @@ impl Draft<'_> {
     ) -> Option<String> {
         let mut lines: Vec<_> = items.iter().take(self.top).map(draw).collect();
         if items.len() > self.top {
-            lines.push(format!("… {} {}", items.len() - self.top, self.words.more));
+            lines.push(format!(
+                "… {} {}",
+                items.len() - self.top,
+                say!(self.language, triage.more)
+            ));
         }
         let lead = if lead.is_empty() { String::new() } else { format!("{lead}\n\n") };
         (!items.is_empty()).then(|| format!("### {heading}\n\n{lead}- {}", lines.join("\n- ")))
@@ -108,20 +120,31 @@ impl Draft<'_> {
                 lines.push(format!("- **{direction}** {before} → {now} {}", self.name(cause)));
             }
             if going.len() > self.top {
-                lines.push(format!("- … {} {}", going.len() - self.top, self.words.more));
+                lines.push(format!(
+                    "- … {} {}",
+                    going.len() - self.top,
+                    say!(self.language, triage.more)
+                ));
             }
         }
-        let list = if lines.is_empty() { self.words.no_changes.into() } else { lines.join("\n") };
-        format!("### {}\n\n{}\n\n{list}", self.words.changes, changes.headline(self.language))
+        let list = if lines.is_empty() {
+            say!(self.language, triage.no_changes).into()
+        } else {
+            lines.join("\n")
+        };
+        format!(
+            "### {}\n\n{}\n\n{list}",
+            say!(self.language, triage.changes),
+            changes.headline(self.language)
+        )
     }
 
     /// It holds only ids and numbers, because a `|` ends a cell even inside code.
     fn table(&self, causes: &[(&str, &Group)]) -> String {
-        let Words { causes: cause, threads, open, unanswered, trend, .. } = self.words;
         let months = self.summary.months(TREND_MONTHS);
         let span = months.first().zip(months.last()).map(|(from, to)| format!(" ({from} – {to})"));
         let span = span.unwrap_or_default();
-        let mut table = format!("| {cause} | {threads} | {open} | {unanswered} | {trend}{span} |");
+        let mut table = say!(self.language, triage.table_head, span);
         table += "\n|---|--:|--:|--:|---|";
         for (id, group) in causes.iter().take(self.top) {
             let Group { threads, open, unanswered, .. } = group;
@@ -133,7 +156,11 @@ impl Draft<'_> {
     }
 
     fn new_mark(&self, group: &Group) -> String {
-        if self.summary.is_new(group) { format!(" **{}**", self.words.new) } else { String::new() }
+        if self.summary.is_new(group) {
+            format!(" **{}**", say!(self.language, triage.new))
+        } else {
+            String::new()
+        }
     }
 }
 

@@ -7,7 +7,6 @@ mod link;
 mod markdown;
 mod text;
 pub(crate) mod twins;
-mod words;
 
 use std::io;
 

@@ -2,8 +2,9 @@
 
 use anstyle::AnsiColor;
 
-use super::{Style, TREND_MONTHS, sparkline, twins, words::Words};
+use super::{Style, TREND_MONTHS, sparkline, twins};
 use crate::{
+    messages::say,
     render::{plain, text::wrap},
     time::Month,
     triage::{
@@ -24,42 +25,48 @@ const TOP_OTHERS: usize = 3;
 const MAX_WIDTH: usize = 120;
 
 pub(super) fn summary(summary: &Summary, style: Style) -> String {
-    let (words, language) = (Words::of(style.language), style.language);
+    let language = style.language;
     let months = summary.months(TREND_MONTHS);
     let width = style.width.clamp(60, MAX_WIDTH);
-    let mut screen = Screen { text: String::new(), summary, style, words, months, width };
+    let mut screen = Screen { text: String::new(), summary, style, months, width };
     screen.wrapped(STRONG, &summary.headline(language));
     screen.wrapped(NORMAL, &summary.backlog(language));
 
     let skews = summary.tally.skews();
-    screen.list(&skews, TOP_CAUSES, words.skews, false, |screen, skew| {
+    screen.list(&skews, TOP_CAUSES, say!(language, triage.skews), false, |screen, skew| {
         screen.clipped(ALARM, &screen.name(&skew.cause));
         screen.indented(&skew.shares(&skew.value, language));
     });
     if !skews.is_empty() {
-        screen.wrapped(FAINT, words.skews_hint);
+        screen.wrapped(FAINT, say!(language, triage.skews_hint));
     }
     summary.changes.iter().for_each(|changes| screen.changes(changes));
 
     let causes = summary.causes();
-    screen.list(&causes, TOP_CAUSES, words.causes, true, |screen, (id, group)| {
+    screen.list(&causes, TOP_CAUSES, say!(language, triage.causes), true, |screen, (id, group)| {
         screen.counts(id, group);
         screen.clipped(NORMAL, &format!("  {}", group.title(language)));
         screen.detail(&group.versions(4).join(", "));
         group.examples.iter().take(1).for_each(|link| screen.link(link, &link.title));
     });
     let clusters = summary.clusters();
-    screen.list(&clusters, TOP_OTHERS, words.unknown, true, |screen, (message, group)| {
-        screen.counts(message, group);
-        for link in group.examples.iter().take(1) {
-            screen.link(link, if link.url.is_some() { &link.source } else { &link.title });
-        }
-    });
+    screen.list(
+        &clusters,
+        TOP_OTHERS,
+        say!(language, triage.unknown),
+        true,
+        |screen, (message, group)| {
+            screen.counts(message, group);
+            for link in group.examples.iter().take(1) {
+                screen.link(link, if link.url.is_some() { &link.source } else { &link.title });
+            }
+        },
+    );
     if !clusters.is_empty() {
-        screen.wrapped(FAINT, words.unknown_hint);
+        screen.wrapped(FAINT, say!(language, triage.unknown_hint));
     }
     let solved_before = summary.solved_before();
-    let heading = format!("{} ({})", words.solved_before, solved_before.len());
+    let heading = format!("{} ({})", say!(language, triage.solved_before), solved_before.len());
     screen.list(&solved_before, TOP_OTHERS, &heading, false, |screen, (open, twin)| {
         screen.link(open, &open.title);
         screen.row(NORMAL, &format!("  → {}", twins::place(twin)));
@@ -67,18 +74,18 @@ pub(super) fn summary(summary: &Summary, style: Style) -> String {
         screen.detail(&format!("  {label}{}", twins::passage(twin)));
     });
     let exposures: Vec<_> = summary.exposures.iter().rev().collect();
-    let heading = format!("{} ({})", words.secrets, exposures.len());
+    let heading = format!("{} ({})", say!(language, triage.secrets), exposures.len());
     screen.list(&exposures, TOP_OTHERS, &heading, false, |screen, (link, author)| {
         screen.link(link, author);
     });
     if !exposures.is_empty() {
-        screen.wrapped(FAINT, words.secrets_hint);
+        screen.wrapped(FAINT, say!(language, triage.secrets_hint));
     }
 
     screen.text.push('\n');
     screen.wrapped(FAINT, &summary.notes(language).join(" "));
     if !summary.account.is_whole() {
-        screen.wrapped(ALARM, words.errors);
+        screen.wrapped(ALARM, say!(language, triage.errors));
     }
     screen.text
 }
@@ -87,7 +94,7 @@ struct Screen<'a> {
     text: String,
     summary: &'a Summary,
     style: Style,
-    words: &'a Words,
+
     months: Vec<Month>,
     width: usize,
 }
@@ -130,7 +137,7 @@ impl Screen<'_> {
     fn changes(&mut self, changes: &Changes) {
         let language = self.style.language;
         self.text.push('\n');
-        self.wrapped(STRONG, self.words.changes);
+        self.wrapped(STRONG, say!(language, triage.changes));
         self.wrapped(FAINT, &changes.headline(language));
         let all = Direction::ALL.map(|direction| changes.going(direction));
         for going in &all {
@@ -142,7 +149,7 @@ impl Screen<'_> {
             });
         }
         if all.iter().all(Vec::is_empty) {
-            self.wrapped(NORMAL, self.words.no_changes);
+            self.wrapped(NORMAL, say!(language, triage.no_changes));
         }
     }
 
@@ -183,7 +190,10 @@ impl Screen<'_> {
         items.iter().take(top).for_each(|item| draw(self, item));
         if items.len() > top {
             let (left, all) = (items.len() - top, items.len());
-            self.row(NORMAL, &format!("… {left} {} (--top {all})", self.words.more));
+            self.row(
+                NORMAL,
+                &format!("… {left} {} (--top {all})", say!(self.style.language, triage.more)),
+            );
         }
     }
 
@@ -191,7 +201,7 @@ impl Screen<'_> {
     fn counts(&mut self, name: &str, group: &Group) {
         let mut name = plain::line(name).into_owned();
         if self.summary.is_new(group) {
-            name = format!("[{}] {name}", self.words.new);
+            name = format!("[{}] {name}", say!(self.style.language, triage.new));
         }
         let counts = [group.threads, group.open, group.unanswered].map(|count| count.to_string());
         let end = wrap::rows(&name, self.name_width(), 0..0).first().map_or(0, |row| row.end);
@@ -204,7 +214,12 @@ impl Screen<'_> {
     }
 
     fn headings(&self) -> [&str; 3] {
-        [self.words.threads, self.words.open, self.words.unanswered]
+        let language = self.style.language;
+        [
+            say!(language, triage.threads),
+            say!(language, triage.open),
+            say!(language, triage.unanswered),
+        ]
     }
 
     fn name_width(&self) -> usize {

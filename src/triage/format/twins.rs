@@ -1,7 +1,8 @@
 //! The solved threads that a report or a reply points to.
 
-use super::{link::link, words::Words};
+use super::link::link;
 use crate::{
+    messages::say,
     render::{plain, quote::code_span, text::wrap},
     report::Language,
     triage::{solution::Basis, solved::SolvedThread},
@@ -13,7 +14,7 @@ pub(crate) fn markdown(twins: &[SolvedThread], language: Language) -> String {
         return String::new();
     }
     let items = twins.iter().map(|twin| format!("- {}\n", item(twin, language)));
-    format!("\n**{}**\n\n{}", Words::of(language).solved_before, items.collect::<String>())
+    format!("\n**{}**\n\n{}", say!(language, triage.solved_before), items.collect::<String>())
 }
 
 /// The same for a terminal of `width` columns.
@@ -21,7 +22,7 @@ pub(crate) fn text(twins: &[SolvedThread], language: Language, width: usize) -> 
     if twins.is_empty() {
         return String::new();
     }
-    let mut text = format!("\n{}\n", Words::of(language).solved_before);
+    let mut text = format!("\n{}\n", say!(language, triage.solved_before));
     for twin in twins {
         let title = wrap::clip(&plain::line(&twin.title), width.saturating_sub(2));
         text += &format!("  {title}\n    {}\n", plain::line(place(twin)));
@@ -54,9 +55,9 @@ pub(super) fn passage(twin: &SolvedThread) -> String {
 
 pub(super) fn label(basis: Basis, language: Language) -> &'static str {
     match basis {
-        Basis::Accepted => language.pick("Accepted answer: ", "被采纳的回答："),
-        Basis::Author => language.pick("Its author wrote: ", "提问者写道："),
-        Basis::Maintainer => language.pick("A maintainer wrote: ", "维护者写道："),
-        Basis::Confirmed => language.pick("A reply that helped: ", "起作用的回复："),
+        Basis::Accepted => say!(language, triage.accepted_answer),
+        Basis::Author => say!(language, triage.author_wrote),
+        Basis::Maintainer => say!(language, triage.maintainer_wrote),
+        Basis::Confirmed => say!(language, triage.helpful_reply),
     }
 }

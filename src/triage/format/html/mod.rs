@@ -3,8 +3,9 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{faq, twins, words::Words};
+use super::{faq, twins};
 use crate::{
+    messages,
     render::{json, plain},
     report::Language,
     time::{self, Month},
@@ -102,11 +103,12 @@ pub(super) fn tail(summary: &Summary, language: Language) -> serde_json::Result<
         let all = Direction::ALL.into_iter().flat_map(|direction| changes.going(direction));
         json!({"headline": changes.headline(language), "items": all.map(change).collect::<Value>()})
     };
+    let words = messages::triage::ALL.iter().chain(messages::triage_page::ALL);
     let data = embedded(&json!({
         "backlog": summary.backlog(language),
         "skews": summary.tally.skews().iter().map(skew).collect::<Value>(),
         "changes": summary.changes.as_ref().map(changes),
-        "words": Words::of(language),
+        "words": words.map(|it| (it.key, language.pick(it.en, it.zh))).collect::<Value>(),
         "headline": summary.headline(language),
         "notes": summary.notes(language),
         "errors": summary.account.errors(),

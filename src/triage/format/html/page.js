@@ -34,62 +34,6 @@ const FIRST_TWINS = 5;
 const FIRST_THREADS = 25;
 const NEXT_ITEMS = 200;
 
-/** @type {Record<string, Record<string, string>>} */
-const PAGE_WORDS = {
-  en: {
-    search: 'Words, "a phrase", #number, @author',
-    contents: "Contents",
-    faq: "FAQ",
-    faqHint: "Each entry is written for the example that it quotes. Put your own values into its commands.",
-    solved: "Solved",
-    only: "Only this cause:",
-    clear: "Show every cause",
-    option: "alternative",
-    destroys: "destroys data",
-    all: "All threads",
-    everyCause: "Every cause",
-    shown: "Matching threads:",
-    untitled: "(no title)",
-    line: "line",
-    secret: "secret",
-    step: "Step:",
-    closed: "Closed",
-    failed: "Failed",
-    incomplete: "Incomplete",
-    succeeded: "Succeeded",
-    "no-log": "No log",
-    high: "high confidence",
-    medium: "medium confidence",
-    low: "low confidence",
-  },
-  zh: {
-    search: '搜索：关键词、"短语"、#编号、@作者',
-    contents: "目录",
-    faq: "常见问题",
-    faqHint: "每一条都是针对所引用的例子写的，请把命令中的值换成你自己的。",
-    solved: "已解决",
-    only: "仅限此原因：",
-    clear: "显示全部原因",
-    option: "方案",
-    destroys: "会删除数据",
-    all: "全部主题",
-    everyCause: "全部原因",
-    shown: "符合条件的主题：",
-    untitled: "（无标题）",
-    line: "行",
-    secret: "含密码",
-    step: "步骤：",
-    closed: "已关闭",
-    failed: "失败",
-    incomplete: "未结束",
-    succeeded: "成功",
-    "no-log": "没有日志",
-    high: "把握高",
-    medium: "把握中",
-    low: "把握低",
-  },
-};
-
 /** @param {string} id */
 const dataOf = (id) => document.getElementById(id)?.textContent?.trim() ?? "";
 
@@ -102,10 +46,13 @@ const threads = dataOf("thread-data")
   .map((line) => JSON.parse(line))
   .reverse();
 const groupNames = [...summary.causes, ...summary.clusters].map(({ name }) => name);
-const words = { ...summary.words, ...PAGE_WORDS[document.documentElement.lang] };
 
 /** @param {string} key */
-const word = (key) => words[key] ?? key;
+function word(key) {
+  const message = summary.words[key];
+  if (message === undefined) throw new Error(`grammars/messages/ lacks ${key}`);
+  return message;
+}
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -357,7 +304,7 @@ function faqSection() {
       ...solved.map(solvedBlock),
     ),
   );
-  return section("faq", element("p", "faint", word("faqHint")), list, more);
+  return section("faq", element("p", "faint", word("faq_hint")), list, more);
 }
 
 /** @param {Evidence} evidence */
@@ -442,7 +389,7 @@ const search = Object.assign(element("input", ""), {
 const kindChoice = Object.assign(element("select", ""), { ariaLabel: word("threads") });
 for (const kind of Object.keys(KINDS)) kindChoice.add(new Option(word(kind), kind));
 const groupChoice = Object.assign(element("select", ""), { ariaLabel: word("causes") });
-groupChoice.add(new Option(word("everyCause"), ""));
+groupChoice.add(new Option(word("every_cause"), ""));
 for (const name of groupNames) groupChoice.add(new Option(name.slice(0, 80), name));
 const controls = element("div", "controls", search, kindChoice, groupChoice);
 const count = Object.assign(element("p", "faint"), { role: "status" });
