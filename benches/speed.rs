@@ -10,6 +10,7 @@ use std::{
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use regex::Regex;
+use walkdir::WalkDir;
 use whyfail::{Analyzer, stages};
 
 const SMALL_DATABASE: usize = 300;
@@ -17,12 +18,11 @@ const LARGE_DATABASE: usize = 3000;
 
 /// The files with this extension in the folders under `dir`, in order.
 fn files(dir: &str, extension: &str) -> Vec<PathBuf> {
-    let list =
-        |dir: &Path| fs::read_dir(dir).into_iter().flatten().map(|entry| entry.unwrap().path());
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join(dir);
-    let mut paths: Vec<_> = list(&root).flat_map(|folder| list(&folder)).collect();
+    let walk = WalkDir::new(root).min_depth(2).max_depth(2).sort_by_file_name();
+    let mut paths: Vec<_> = walk.into_iter().map(|entry| entry.unwrap().into_path()).collect();
     paths.retain(|path| path.extension().is_some_and(|end| end == extension));
-    paths.sort();
+
     paths
 }
 

@@ -1,16 +1,21 @@
 //! Why an input or a signature was refused.
 
-use std::{fmt, path::PathBuf};
+use std::path::PathBuf;
+
+use crate::picture::MAX_CHARACTERS;
 
 /// Why an input or a signature was refused.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// The input is not text.
+    #[error("this is a binary file, not a log; give the log as text")]
     Binary,
     /// The input is gzip, and is damaged or cut short.
+    #[error("the gzip data is damaged or cut short; give what `gzip -dc` gets out of it")]
     Gzip,
     /// A line is longer than the limit.
+    #[error("line {line} is longer than the limit of {} MiB", limit >> 20)]
     #[non_exhaustive]
     LineTooLong {
         /// The line, counted from 1.
@@ -19,6 +24,10 @@ pub enum Error {
         limit: usize,
     },
     /// The input is gzip, and unpacks to more than the limit.
+    #[error(
+        "at line {line} the gzip data has grown past the limit of {ratio} times its size; \
+         if it is a real log, unpack it first"
+    )]
     #[non_exhaustive]
     UnpacksTooFar {
         /// The line that was reached, counted from 1.
@@ -27,6 +36,7 @@ pub enum Error {
         ratio: u64,
     },
     /// One of several sources or posts was refused.
+    #[error("{name}: {error}")]
     #[non_exhaustive]
     Source {
         /// Its name, masked.
@@ -35,14 +45,20 @@ pub enum Error {
         error: Box<Error>,
     },
     /// The input starts as tesseract's TSV, and has a row that is not.
+    #[error("this starts as tesseract's TSV, but line {line} is no row of it")]
     #[non_exhaustive]
     RecognizedText {
         /// The row, counted from 1.
         line: u64,
     },
     /// The input is tesseract's TSV, and has more text than the limit.
+    #[error(
+        "the picture has more text than the limit of {MAX_CHARACTERS} characters; \
+         crop it to the error, or paste the text"
+    )]
     TooMuchRecognized,
     /// A signature file or folder cannot be read, or holds a mistake.
+    #[error("{}{}: {problem}", path.display(), line.map_or(String::new(), |it| format!(":{it}")))]
     #[non_exhaustive]
     Signature {
         /// The file or folder.
@@ -53,40 +69,3 @@ pub enum Error {
         problem: String,
     },
 }
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Binary => f.write_str("this is a binary file, not a log; give the log as text"),
-            Self::Gzip => f.write_str(
-                "the gzip data is damaged or cut short; give what `gzip -dc` gets out of it",
-            ),
-            Self::LineTooLong { line, limit } => {
-                write!(f, "line {line} is longer than the limit of {} MiB", limit >> 20)
-            }
-            Self::UnpacksTooFar { line, ratio } => write!(
-                f,
-                "at line {line} the gzip data has grown past the limit of {ratio} times its size; \
-                 if it is a real log, unpack it first"
-            ),
-            Self::Source { name, error } => write!(f, "{name}: {error}"),
-            Self::RecognizedText { line } => {
-                write!(f, "this starts as tesseract's TSV, but line {line} is no row of it")
-            }
-            Self::TooMuchRecognized => write!(
-                f,
-                "the picture has more text than the limit of {} characters; crop it to the error, or paste the text",
-                crate::picture::MAX_CHARACTERS
-            ),
-            Self::Signature { path, line, problem } => {
-                write!(f, "{}", path.display())?;
-                if let Some(line) = line {
-                    write!(f, ":{line}")?;
-                }
-                write!(f, ": {problem}")
-            }
-        }
-    }
-}
-
-impl std::error::Error for Error {}

@@ -23,6 +23,8 @@ mod advise;
 mod analyzer;
 #[cfg(feature = "cli")]
 mod authoring;
+#[cfg(feature = "cli")]
+mod bilingual;
 mod bot;
 #[cfg(feature = "cli")]
 mod bundle;

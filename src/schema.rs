@@ -5,11 +5,14 @@ use serde_json::Value;
 
 /// Describes JSON as whyfail writes it. The types that it meets are referred to under `definitions`.
 pub(crate) fn generator(definitions: &'static str) -> SchemaGenerator {
+    settings(definitions).for_serialize().into_generator()
+}
+
+/// Describes data as whyfail reads it.
+pub(crate) fn settings(definitions: &'static str) -> SchemaSettings {
     SchemaSettings::draft2020_12()
-        .for_serialize()
         .with(|settings| settings.definitions_path = definitions.into())
         .with_transform(RecursiveTransform(tidy))
-        .into_generator()
 }
 
 /// A key with no value is left out, and is never null. Rust's widths of numbers are no formats.
@@ -35,24 +38,18 @@ fn tidy(schema: &mut Schema) {
 
 #[cfg(test)]
 mod tests {
-    use std::{env, fs};
-
     use serde_json::json;
+
+    use crate::generated::assert_current;
 
     #[test]
     fn the_reports_schema_is_that_of_the_types() {
-        const PATH: &str = "grammars/report.schema.json";
         let mut schema =
             super::generator("/$defs").into_root_schema_for::<crate::Report>().to_value();
         schema["properties"]["file"] = json!({
             "description": "The input's name, when the command was given several.",
             "type": "string",
         });
-        let current = format!("{schema:#}\n");
-        if env::var("WHYFAIL_UPDATE").is_ok_and(|value| value == "1") {
-            fs::write(PATH, &current).unwrap();
-        }
-        let is_current = fs::read_to_string(PATH).unwrap() == current;
-        assert!(is_current, "{PATH} is out of date; run again with WHYFAIL_UPDATE=1");
+        assert_current("grammars/report.schema.json", &format!("{schema:#}\n"));
     }
 }

@@ -31,7 +31,8 @@ export async function recognize(picture, prepare) {
 /** @param {Blob} picture */
 async function pixelsOf(picture) {
   const bitmap = await createImageBitmap(picture).catch(() => undefined);
-  if (!bitmap || bitmap.width * bitmap.height > MAX_PIXELS) throw new Refusal(word("badPicture", { limit: MAX_PIXELS / 1e6 }));
+  if (!bitmap || bitmap.width * bitmap.height > MAX_PIXELS)
+    throw new Refusal(word("badPicture", { limit: MAX_PIXELS / 1e6 }));
   const context = canvas(bitmap.width, bitmap.height);
   context.drawImage(bitmap, 0, 0);
   return context.getImageData(0, 0, bitmap.width, bitmap.height);

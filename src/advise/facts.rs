@@ -132,7 +132,7 @@ impl<'a> Facts<'a> {
             "held" => self
                 .held
                 .map(|held| if held == Held::Healthy { "healthy" } else { "errors" }.into()),
-            "is" => Some(self.claim.is.unwrap_or(Is::Place).as_str().into()),
+            "is" => Some(Cow::Borrowed(self.claim.is.unwrap_or(Is::Place).into())),
             "shows" => self.claim.shows.map(|component| component.name().into()),
             "etcd_has_unit" => self.context.has_unit("etcd").then(|| "yes".into()),
             "apiserver_has_unit" => self.context.has_unit("apiserver").then(|| "yes".into()),

@@ -4,7 +4,7 @@ use super::{command, context::Held, facts::Facts};
 use crate::{
     Effect, Language, Step,
     signature::{
-        Is, Signature,
+        Is, Signature, condition,
         step::{self, site},
         template,
     },
@@ -16,19 +16,10 @@ const UNKNOWN: [&str; 2] = ["search-message", "ask-with-whole-log"];
 const AFTER_FIX: &str = "run-again";
 const AFTER_CHECK: &str = "paste-output";
 
-/// What in a command shows it to be for a node that has its own units of the kubelet and etcd.
-const KUBEADM_ONLY: [&str; 10] = [
-    "kubeadm ",
-    "/etc/kubernetes/",
-    "/etc/etcd",
-    "/etc/ssl/etcd",
-    "/etc/containerd/",
-    "/var/lib/kubelet/config",
-    "-u kubelet",
-    "-u etcd",
-    "systemctl restart kubelet",
-    "status kubelet",
-];
+/// The condition that a command meets if it is for a node with its own units of the kubelet and etcd.
+const KUBEADM_ONLY: &str = "kubeadm-command";
+/// The shared step that offers `whyfail collect`.
+const COLLECT: &str = "collect";
 
 #[derive(Default)]
 pub(super) struct Plan {
@@ -135,9 +126,18 @@ impl Planner<'_> {
 
 /// Whether a command needs kubeadm, its units or its files, and the case is of a distribution.
 fn is_for_another_kubernetes(command: &str, facts: &Facts) -> bool {
-    KUBEADM_ONLY.iter().any(|mark| command.contains(mark))
+    condition(KUBEADM_ONLY).into_iter().flatten().any(|mark| mark.is_match(command))
         && facts.get("distribution").is_some()
         && facts.get("etcd_runs_as").is_none_or(|how| how != "unit" || !command.contains("etcd"))
+}
+
+impl Step {
+    /// If this step came from [`COLLECT`], its command up to the pipe that feeds whyfail.
+    pub(crate) fn collect_command(&self) -> Option<&str> {
+        let (gather, diagnose) = step::Step::named(COLLECT)?.command.as_ref()?.split_once(" | ")?;
+        let (command, after) = self.command.as_ref()?.rsplit_once(" | ")?;
+        (command.starts_with(gather) && after == diagnose).then_some(command)
+    }
 }
 
 /// Numbers the alternatives that are left from 1. One alone is no choice.

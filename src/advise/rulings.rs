@@ -9,7 +9,6 @@ use crate::{
     explain::{Cancelled, Chain, Item, Stance},
     messages::say,
     report::UNKNOWN,
-    signature::Is,
 };
 
 /// One claim, and what became of it.
@@ -75,7 +74,7 @@ impl Adviser<'_> {
             },
             line: origin.at.line,
             id: self.id(claim).to_owned(),
-            is: claim.is.map_or(UNKNOWN, Is::as_str),
+            is: claim.is.map_or(UNKNOWN, Into::into),
             host: origin.host.as_deref().map(str::to_owned),
             service: origin.service.map(|service| service.name()),
             text: claim.message.text.clone(),

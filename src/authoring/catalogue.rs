@@ -35,7 +35,7 @@ fn listed<'a>(analyzer: &Analyzer, entry: &'a Entry) -> Option<Listed<'a>> {
     };
     let title =
         template::fill(title, |name| (!has_fallback(name)).then(|| name.to_uppercase().into()))?;
-    Some(Listed { id: &entry.id, category: &entry.folder, is: signature.is.as_str(), title })
+    Some(Listed { id: &entry.id, category: &entry.folder, is: signature.is.into(), title })
 }
 
 /// A signature's file, under a comment with its path.

@@ -1,7 +1,5 @@
 //! What a policy decides.
 
-use std::fmt;
-
 use serde::{Serialize, Serializer};
 
 use super::{MAX_POSTS, marker::Marker};
@@ -79,69 +77,62 @@ pub struct Reply {
 }
 
 /// Why a bot says nothing. It displays as a phrase for a log.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, strum::Display)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Silence {
     /// The thread is closed, locked or solved.
+    #[strum(to_string = "the thread is closed")]
     Closed,
     /// The thread is older than [`Policy::max_age`](crate::Policy::max_age).
+    #[strum(to_string = "the thread is too old")]
     Old,
     /// The thread has one of [`Policy::skip_labels`](crate::Policy::skip_labels).
+    #[strum(to_string = "a label keeps the bot out")]
     Labelled,
     /// The thread has more than 200 posts.
+    #[strum(to_string = "the thread is past the limit of 200 posts")]
     TooLong,
     /// Every post is by a bot, or is a copy of a reply by whyfail.
+    #[strum(to_string = "a bot wrote this")]
     OnlyBots,
     /// A maintainer has replied.
+    #[strum(to_string = "a maintainer has answered")]
     MaintainerAnswered,
     /// The author wrote `whyfail off`.
+    #[strum(to_string = "the author has opted out")]
     OptedOut,
     /// No post shows a failure that still stands.
+    #[strum(to_string = "no failure is shown")]
     NoFailure,
     /// A post could not be read: it is binary, or past a limit.
+    #[strum(to_string = "a post is binary or too long to read")]
     Unreadable,
     /// No signature knows the failure.
+    #[strum(to_string = "the cause is not one that whyfail knows")]
     UnknownCause,
     /// There is only a symptom or a screenshot, and [`Policy::ask`](crate::Policy::ask) is off.
+    #[strum(to_string = "there is only a symptom or a screenshot, and asking is off")]
     Unsure,
     /// The bot has replied, and has nothing to add.
+    #[strum(to_string = "the bot has already answered")]
     AlreadyAnswered,
     /// The thread has had [`Policy::max_per_thread`](crate::Policy::max_per_thread) replies.
+    #[strum(to_string = "the thread has had its share of replies")]
     ThreadCap,
     /// The last hour has had [`Policy::max_per_hour`](crate::Policy::max_per_hour) replies.
+    #[strum(to_string = "the cap of replies per hour is reached")]
     HourlyCap,
     /// The author says that it is solved, in the title, an edit or a reply.
+    #[strum(to_string = "the author says that it is solved")]
     Solved,
     /// The post shows an error in order to teach its fix.
+    #[strum(to_string = "the post is a tutorial")]
     Tutorial,
     /// Only another member names an error, in passing or as something to check.
+    #[strum(to_string = "only another member mentions an error")]
     OnlyMentioned,
 }
 
-impl fmt::Display for Silence {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Closed => "the thread is closed",
-            Self::Old => "the thread is too old",
-            Self::Labelled => "a label keeps the bot out",
-            Self::TooLong => {
-                return f.pad(&format!("the thread is past the limit of {MAX_POSTS} posts"));
-            }
-            Self::OnlyBots => "a bot wrote this",
-            Self::MaintainerAnswered => "a maintainer has answered",
-            Self::OptedOut => "the author has opted out",
-            Self::NoFailure => "no failure is shown",
-            Self::Unreadable => "a post is binary or too long to read",
-            Self::UnknownCause => "the cause is not one that whyfail knows",
-            Self::Unsure => "there is only a symptom or a screenshot, and asking is off",
-            Self::AlreadyAnswered => "the bot has already answered",
-            Self::ThreadCap => "the thread has had its share of replies",
-            Self::HourlyCap => "the cap of replies per hour is reached",
-            Self::Solved => "the author says that it is solved",
-            Self::Tutorial => "the post is a tutorial",
-            Self::OnlyMentioned => "only another member mentions an error",
-        })
-    }
-}
+const _: () = assert!(MAX_POSTS == 200, "`Silence::TooLong` names this limit");

@@ -71,13 +71,15 @@ impl Matter {
     pub(super) fn check(&self) -> Option<&Step> {
         let mut steps = self.report.findings.first()?.steps.iter();
         steps.find(|it| {
-            it.command.is_some() && it.effect == Some(Effect::Reads) && collect(it).is_none()
+            it.command.is_some()
+                && it.effect == Some(Effect::Reads)
+                && it.collect_command().is_none()
         })
     }
 
     /// The `whyfail collect` that the advice offers, without its pipe into whyfail.
     pub(super) fn collect_command(&self) -> Option<&str> {
-        self.report.findings.first()?.steps.iter().find_map(collect)
+        self.report.findings.first()?.steps.iter().find_map(Step::collect_command)
     }
 
     /// Whether this is the asked author's reply to `question`, and leads to another check.
@@ -270,9 +272,4 @@ fn prose_language(this: &ReadPost, earlier: &[ReadPost], thread: &Thread) -> Opt
 fn tells_of_trouble(thread: &Thread, post: &Post) -> bool {
     let words = format!("{} {}", thread.title, post.body).to_lowercase();
     TROUBLE_WORDS.iter().any(|word| words.contains(word))
-}
-
-fn collect(step: &Step) -> Option<&str> {
-    let command = step.command.as_deref()?.strip_suffix(" | whyfail")?;
-    command.starts_with("whyfail collect").then_some(command)
 }

@@ -1,32 +1,56 @@
 //! Why a bundle was refused.
 
-use std::{fmt, io};
+use std::io;
 
 use super::{MAX_FOLDER_DEPTH, MAX_HELD_ZIP, MAX_LAYERS, MAX_MEMBERS, MAX_NAME, growth::MAX_RATIO};
 use crate::{Error, skipped::shown};
 
 /// A problem, and the file or member that has it.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{name}: {problem}")]
 pub(crate) struct Refusal {
     name: String,
     problem: Problem,
 }
 
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
 pub(super) enum Problem {
+    #[error(
+        "there are more members than the limit of {MAX_MEMBERS}; give only the logs that matter"
+    )]
     Members,
+    #[error(
+        "folders lie deeper than the limit of {MAX_FOLDER_DEPTH} levels; give one further down"
+    )]
     FolderDepth,
+    #[error("this is packed in more layers than the limit of {MAX_LAYERS}; unpack it first")]
     Layers,
+    #[error("a member's name is longer than the limit of {MAX_NAME} bytes")]
     LongName,
+    #[error(
+        "the data has grown past the limit of {MAX_RATIO} times its packed size; \
+         if these are real logs, unpack them and give the folder"
+    )]
     Growth,
+    #[error(
+        "a zip in a pipe or another archive has a limit of {} MiB; give it as a file of its own",
+        MAX_HELD_ZIP >> 20
+    )]
     HeldZip,
+    #[error("there is no text file here that can be read")]
     NoText,
     /// The text of a member was refused.
+    #[error(transparent)]
     Text(Error),
+    #[error(transparent)]
     Picture(crate::picture::Refusal),
     /// The system could not read it.
+    #[error("cannot read any further: {0}")]
     Unreadable(io::Error),
     /// A decoder could not. Its words are left out, since they can quote any of the bytes.
+    #[error(
+        "the packed data is damaged or cut short; fetch it again, or unpack what is left of it"
+    )]
     Damaged,
 }
 
@@ -47,52 +71,3 @@ impl From<io::Error> for Problem {
         }
     }
 }
-
-impl fmt::Display for Problem {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Members => write!(
-                f,
-                "there are more members than the limit of {MAX_MEMBERS}; give only the logs that matter"
-            ),
-            Self::FolderDepth => write!(
-                f,
-                "folders lie deeper than the limit of {MAX_FOLDER_DEPTH} levels; give one further down"
-            ),
-            Self::Layers => write!(
-                f,
-                "this is packed in more layers than the limit of {MAX_LAYERS}; unpack it first"
-            ),
-            Self::LongName => {
-                write!(f, "a member's name is longer than the limit of {MAX_NAME} bytes")
-            }
-            Self::Growth => write!(
-                f,
-                "the data has grown past the limit of {MAX_RATIO} times its packed size; \
-                 if these are real logs, unpack them and give the folder"
-            ),
-            Self::HeldZip => write!(
-                f,
-                "a zip in a pipe or another archive has a limit of {} MiB; give it as a file of its own",
-                MAX_HELD_ZIP >> 20
-            ),
-            Self::NoText => f.write_str("there is no text file here that can be read"),
-            Self::Text(error) => error.fmt(f),
-            Self::Picture(refusal) => refusal.fmt(f),
-            Self::Unreadable(error) => write!(f, "cannot read any further: {error}"),
-            Self::Damaged => f.write_str(
-                "the packed data is damaged or cut short; fetch it again, or unpack what is left of it",
-            ),
-        }
-    }
-}
-
-impl fmt::Display for Refusal {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.name, self.problem)
-    }
-}
-
-impl std::error::Error for Problem {}
-
-impl std::error::Error for Refusal {}

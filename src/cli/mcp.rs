@@ -16,11 +16,6 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<ExitCode> {
-    let server = Server {
-        english: args.analyzer.build_in(Language::English)?,
-        chinese: args.analyzer.build_in(Language::Chinese)?,
-        language: args.analyzer.language(),
-    };
-    server.run()?;
+    Server { analyzers: args.analyzer.build_both()? }.run()?;
     Ok(ExitCode::SUCCESS)
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::ValueHint;
 
 use super::language::{LANGUAGE, TagParser};
-use crate::{Analyzer, Language};
+use crate::{analyzer::Analyzer, bilingual::Bilingual, report::Language};
 
 // Commands take these with `#[command(flatten)]`.
 #[derive(clap::Args)]
@@ -29,7 +29,15 @@ impl AnalyzerOptions {
         self.build_in(self.language())
     }
 
-    pub(super) fn build_in(&self, language: Language) -> Result<Analyzer> {
+    pub(super) fn build_both(&self) -> Result<Bilingual> {
+        Ok(Bilingual {
+            english: self.build_in(Language::English)?,
+            chinese: self.build_in(Language::Chinese)?,
+            usual: self.language(),
+        })
+    }
+
+    fn build_in(&self, language: Language) -> Result<Analyzer> {
         let mut builder = Analyzer::builder().language(language);
         for dir in &self.signatures {
             builder = builder.signatures_from(dir)?;

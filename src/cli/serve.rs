@@ -35,9 +35,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<ExitCode> {
     let settings = serve::Settings {
-        english: args.analyzer.build_in(Language::English)?,
-        chinese: args.analyzer.build_in(Language::Chinese)?,
-        language: args.analyzer.language(),
+        analyzers: args.analyzer.build_both()?,
         max_body: usize::from(args.max_body) << 20,
         timeout: Duration::from_secs(args.timeout),
     };

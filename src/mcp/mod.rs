@@ -12,16 +12,15 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::{Analyzer, Language, authoring::catalogue, config::files, redact, skipped::shown};
+use crate::{
+    Language, authoring::catalogue, bilingual::Bilingual, config::files, redact, skipped::shown,
+};
 
 const FINDINGS_SHOWN: usize = 3;
 const SIGNATURES_SHOWN: usize = 15;
 
 pub(crate) struct Server {
-    pub(crate) english: Analyzer,
-    pub(crate) chinese: Analyzer,
-    /// The language of a call that names none.
-    pub(crate) language: Language,
+    pub(crate) analyzers: Bilingual,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -92,7 +91,7 @@ impl Server {
     #[tool(annotations(read_only_hint = true, open_world_hint = false))]
     fn diagnose(&self, Parameters(input): Parameters<DiagnoseInput>) -> Answer {
         let sources = at_least_one(&input.sources)?.iter().map(|it| (&it.name, &it.text));
-        let report = self.analyzer(input.lang).analyze_together(sources);
+        let report = self.analyzers.get(input.lang).analyze_together(sources);
         let report = report.map_err(|error| error.to_string())?;
         Ok(CallToolResult::structured(brief::diagnosis(&report, FINDINGS_SHOWN)))
     }
@@ -104,7 +103,7 @@ impl Server {
         if !input.kk.as_deref().is_none_or(files::is_version) {
             return Err("kk takes a version such as v3.0.13".into());
         }
-        let analyzer = self.analyzer(input.lang);
+        let analyzer = self.analyzers.get(input.lang);
         let read = at_least_one(&input.sources)?.iter().map(|source| {
             let name = shown(&source.name);
             match files::read(analyzer, source.text.as_bytes()) {
@@ -127,7 +126,7 @@ impl Server {
     /// diagnose.
     #[tool(annotations(read_only_hint = true, open_world_hint = false))]
     fn search_signatures(&self, Parameters(input): Parameters<SearchInput>) -> CallToolResult {
-        let found = catalogue::search(self.analyzer(input.lang), &input.query);
+        let found = catalogue::search(self.analyzers.get(input.lang), &input.query);
         let shown = &found[..found.len().min(SIGNATURES_SHOWN)];
         CallToolResult::structured(json!({ "total": found.len(), "signatures": shown }))
     }
@@ -135,7 +134,7 @@ impl Server {
     /// Shows one known cause as TOML: its patterns, explanation, steps and source.
     #[tool(annotations(read_only_hint = true, open_world_hint = false))]
     fn show_signature(&self, Parameters(input): Parameters<ShowInput>) -> Answer<String> {
-        let file = catalogue::file(&self.english, &input.id);
+        let file = catalogue::file(&self.analyzers.english, &input.id);
         file.ok_or_else(|| "no signature has this id; search_signatures finds ids".into())
     }
 }
@@ -166,10 +165,6 @@ impl Server {
         // A read of standard input cannot be cancelled.
         runtime.shutdown_background();
         served
-    }
-
-    fn analyzer(&self, asked: Option<Language>) -> &Analyzer {
-        asked.unwrap_or(self.language).pick(&self.english, &self.chinese)
     }
 }
 

@@ -40,16 +40,17 @@ fn every_error_of_the_catalogue_is_in_the_code() {
 
 #[test]
 fn every_error_of_the_code_is_in_the_catalogue() {
-    let opening =
-        r"(?:#\[error|bail!|anyhow!|context|\btell)\((?:\|\| )?(?:\w+!\()?|ensure!\([^;]*?,";
+    let opening = r"(?:#\[error|bail!|anyhow!|context|\btell)\((?:\|\| )?(?:\w+!\()?|ensure!\([^;]*?,|to_string =";
     let error = Regex::new(&format!(r#"(?:{opening})\s*"([^"]*)""#)).unwrap();
     let blank = Regex::new(r"\{[^}]*\}").unwrap();
-    let known = Vec::from_iter(errors::ALL.iter().map(|it| blank.replace_all(it.en, "{}")));
     let is_known = |text: &str| {
-        let text = blank.replace_all(text, "{}");
-        let text = text.trim_start_matches("{}: ");
-        let is_it = |known: &str| known == text || known.strip_suffix(": {}") == Some(text);
-        !text.contains(char::is_alphabetic) || known.iter().any(|known| is_it(known))
+        let text = blank.replace_all(text, "1");
+        let is_translated = |text: &str| translate(text, Language::Chinese) != text;
+        // Scripts wait for the server's first line.
+        text.starts_with("listening on")
+            || !text.contains(char::is_alphabetic)
+            || is_translated(&text)
+            || is_translated(&format!("{text}: cause"))
     };
     let code = code();
     let all = Vec::from_iter(error.captures_iter(&code).map(|found| found.extract::<1>().1[0]));

@@ -35,7 +35,7 @@ pub(super) const FORMAT: Choice<Format> = Choice {
 };
 
 pub(super) fn answer(job: Job, paste: Paste) -> Result<Response, Refusal> {
-    let analyzer = job.settings.analyzer(job.query.language()?);
+    let analyzer = job.settings.analyzers.get(job.query.language()?);
     let format = job.query.choice(&FORMAT)?.unwrap_or(Format::Json);
     let report = match sources::read(job.content_type, paste.as_ref())? {
         None if is_archive(paste.as_ref()) => together(analyzer, [("body", paste.as_ref())], &job),

@@ -16,27 +16,18 @@ use std::{io, net::SocketAddr, sync::Arc, time::Duration};
 
 use tokio::net::TcpSocket;
 
-use crate::{Analyzer, Language};
+use crate::bilingual::Bilingual;
 
 /// How many connections may wait to be accepted.
 const BACKLOG: u32 = 1024;
 
 /// What a server runs with.
 pub(crate) struct Settings {
-    pub(crate) english: Analyzer,
-    pub(crate) chinese: Analyzer,
-    /// The language of a request that names none.
-    pub(crate) language: Language,
+    pub(crate) analyzers: Bilingual,
     /// The largest paste, in bytes.
     pub(crate) max_body: usize,
     /// How long a paste may take to arrive, and then to be answered.
     pub(crate) timeout: Duration,
-}
-
-impl Settings {
-    fn analyzer(&self, asked: Option<Language>) -> &Analyzer {
-        asked.unwrap_or(self.language).pick(&self.english, &self.chinese)
-    }
 }
 
 /// Serves on `address` until SIGTERM or Ctrl-C, then finishes the requests in hand.

@@ -49,7 +49,7 @@ pub(super) fn answer(job: Job, paste: Paste) -> Result<Response, Refusal> {
         [] => response::json(&Decision::Skip(Silence::NoFailure)),
         [thread] => {
             thread.forum = forum.unwrap_or(thread.forum);
-            response::json(&decide_then(job.settings.analyzer(None), &policy, thread))
+            response::json(&decide_then(job.settings.analyzers.get(None), &policy, thread))
         }
         all => Err(Refusal::Input(format!("the body holds {} threads; send one", all.len()))),
     }

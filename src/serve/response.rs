@@ -51,27 +51,33 @@ pub(super) struct RefusalJson {
 }
 
 /// Why a request gets no result.
+#[derive(Debug, thiserror::Error)]
 pub(super) enum Refusal {
+    #[error("no such route; POST a log to /v1/analyze or /v1/redact")]
     NoRoute,
-    Method {
-        allowed: &'static str,
-    },
-    Parameter {
-        name: &'static str,
-        allowed: String,
-    },
-    Repeated {
-        name: &'static str,
-    },
+    #[error("this route takes {allowed}")]
+    Method { allowed: &'static str },
+    #[error("the parameter {name} must be {allowed}")]
+    Parameter { name: &'static str, allowed: String },
+    #[error("give the parameter {name} only once")]
+    Repeated { name: &'static str },
+    #[error("send the log itself as the body, not a form: curl --data-binary @FILE")]
     Multipart,
+    #[error("the body was cut short; send it again")]
     CutShort,
+    #[error("the body took over {} s to arrive; send less of the log", .0.as_secs())]
     TooSlow(Duration),
-    TooLarge {
-        limit: usize,
-    },
+    #[error(
+        "the log is over this server's limit of {} MiB; send its end, or run whyfail on the file",
+        limit >> 20
+    )]
+    TooLarge { limit: usize },
     /// Why the body cannot be read.
+    #[error("{0}")]
     Input(String),
+    #[error("the server is too busy for this log; try again shortly, or send less of it")]
     Busy,
+    #[error("whyfail failed on this log; please report that, with the masked log")]
     Fault,
 }
 
@@ -82,57 +88,26 @@ impl From<crate::Error> for Refusal {
 }
 
 impl Refusal {
-    fn status_and_message(&self) -> (StatusCode, String) {
+    fn status(&self) -> StatusCode {
         match self {
-            Self::NoRoute => (
-                StatusCode::NOT_FOUND,
-                "no such route; POST a log to /v1/analyze or /v1/redact".into(),
-            ),
-            Self::Method { allowed } => {
-                (StatusCode::METHOD_NOT_ALLOWED, format!("this route takes {allowed}"))
+            Self::NoRoute => StatusCode::NOT_FOUND,
+            Self::Method { .. } => StatusCode::METHOD_NOT_ALLOWED,
+            Self::Parameter { .. } | Self::Repeated { .. } | Self::CutShort => {
+                StatusCode::BAD_REQUEST
             }
-            Self::Parameter { name, allowed } => {
-                (StatusCode::BAD_REQUEST, format!("the parameter {name} must be {allowed}"))
-            }
-            Self::Repeated { name } => {
-                (StatusCode::BAD_REQUEST, format!("give the parameter {name} only once"))
-            }
-            Self::Multipart => (
-                StatusCode::UNSUPPORTED_MEDIA_TYPE,
-                "send the log itself as the body, not a form: curl --data-binary @FILE".into(),
-            ),
-            Self::CutShort => {
-                (StatusCode::BAD_REQUEST, "the body was cut short; send it again".into())
-            }
-            Self::TooSlow(limit) => (
-                StatusCode::REQUEST_TIMEOUT,
-                format!("the body took over {} s to arrive; send less of the log", limit.as_secs()),
-            ),
-            Self::TooLarge { limit } => (
-                StatusCode::PAYLOAD_TOO_LARGE,
-                format!(
-                    "the log is over this server's limit of {} MiB; send its end, or run whyfail \
-                     on the file",
-                    limit >> 20
-                ),
-            ),
-            Self::Input(message) => (StatusCode::UNPROCESSABLE_ENTITY, message.clone()),
-            Self::Busy => (
-                StatusCode::SERVICE_UNAVAILABLE,
-                "the server is too busy for this log; try again shortly, or send less of it".into(),
-            ),
-            Self::Fault => (
-                StatusCode::INTERNAL_SERVER_ERROR,
-                "whyfail failed on this log; please report that, with the masked log".into(),
-            ),
+            Self::Multipart => StatusCode::UNSUPPORTED_MEDIA_TYPE,
+            Self::TooSlow(_) => StatusCode::REQUEST_TIMEOUT,
+            Self::TooLarge { .. } => StatusCode::PAYLOAD_TOO_LARGE,
+            Self::Input(_) => StatusCode::UNPROCESSABLE_ENTITY,
+            Self::Busy => StatusCode::SERVICE_UNAVAILABLE,
+            Self::Fault => StatusCode::INTERNAL_SERVER_ERROR,
         }
     }
 
     pub(super) fn into_response(self, language: Language) -> Response {
-        let (status, message) = self.status_and_message();
-        let error = by_text::translate(&message, language);
+        let error = by_text::translate(&self.to_string(), language);
         let mut response = ok(JSON, json::line(&RefusalJson { error }).unwrap_or_default());
-        *response.status_mut() = status;
+        *response.status_mut() = self.status();
         let (name, value) = match self {
             Self::Method { allowed } => (header::ALLOW, allowed),
             Self::Busy => (header::RETRY_AFTER, "5"),

@@ -81,7 +81,7 @@ impl Service {
 
     pub(super) async fn answer(self: Arc<Self>, request: Request<Incoming>) -> Response {
         let query = Query::parse(request.uri().query().unwrap_or_default());
-        let language = query.language().ok().flatten().unwrap_or(self.settings.language);
+        let language = query.language().ok().flatten().unwrap_or(self.settings.analyzers.usual);
         let path = request.uri().path();
         let answer = match (handler(path), request.method()) {
             (Some(handler), &Method::POST) => self.post(request, query, handler).await,

@@ -9,7 +9,7 @@ use super::{
 
 use crate::Effect;
 
-/// What is wrong, and some text from the file that shows where.
+/// What is wrong, and the key or the string of the file that it is at.
 pub(crate) struct Mistake<'a> {
     pub(crate) near: &'a str,
     pub(crate) problem: String,
@@ -29,7 +29,7 @@ pub(super) fn mistakes(signature: &Signature) -> Vec<Mistake<'_>> {
         );
     }
     if signature.is == Is::Cause && !signature.waiting.is_empty() {
-        note("[waiting]", "a run that waits states no cause; make this a symptom".to_owned());
+        note("waiting", "a run that waits states no cause; make this a symptom".to_owned());
     }
     for rule in signature.rules() {
         for pattern in rule.all_patterns() {
@@ -76,7 +76,7 @@ fn check_advice<'a>(
     note: &mut impl FnMut(&'a str, String),
 ) {
     if advice.title.is_empty() || advice.explanation.is_empty() {
-        note("title = \"\"", "a title or an explanation is empty".to_owned());
+        note("", "a title or an explanation is empty".to_owned());
     }
     let is_certain = |name: &str| {
         signature.rules().all(|rule| always_has_group(rule, name))
@@ -114,7 +114,7 @@ fn check_step<'a>(
     }
     step.variants.iter().for_each(|variant| check_step(signature, variant, effect, note));
     if step.en.iter().chain(&step.zh).any(String::is_empty) {
-        note("\"\"", "a step is empty".to_owned());
+        note("", "a step is empty".to_owned());
     }
     if let Some(name) = step.on.as_deref().filter(|name| site(name).is_none()) {
         note(near, format!("`on` names {name}, which is not in sites.toml"));

@@ -49,8 +49,10 @@ pub(crate) struct Signature {
 }
 
 /// How much a message says of why the run failed. A later variant says more.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, strum::IntoStaticStr)]
+#[cfg_attr(all(test, feature = "cli"), derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Is {
     /// It only looks like an error.
     Harmless,
@@ -58,74 +60,99 @@ pub(crate) enum Is {
     Place,
     /// It has a few usual causes.
     Symptom,
+    /// It states the cause.
     Cause,
-}
-
-impl Is {
-    pub(crate) fn as_str(self) -> &'static str {
-        match self {
-            Self::Harmless => "harmless",
-            Self::Place => "place",
-            Self::Symptom => "symptom",
-            Self::Cause => "cause",
-        }
-    }
 }
 
 /// A file of format 2. The keys of its [`Rule`] are spelled out, since serde cannot both flatten a
 /// table and refuse unknown keys.
 #[derive(Deserialize)]
+#[cfg_attr(
+    all(test, feature = "cli"),
+    derive(schemars::JsonSchema),
+    schemars(description = "A signature of format 2.")
+)]
 #[serde(deny_unknown_fields)]
-struct File {
+pub(super) struct File {
+    /// The version of this file format.
     format: u32,
+    /// How much the message says of why the run failed.
     is: Is,
+    /// Regular expressions. One must match one message.
     #[serde(default)]
     patterns: Vec<Pattern>,
+    /// A regular expression for the failed step, which is enough by itself.
     at_step: Option<Pattern>,
+    /// Each must also match somewhere in the failure.
     #[serde(default)]
     with: Vec<Pattern>,
+    /// None may match anywhere in the failure.
     #[serde(default)]
     unless: Vec<Pattern>,
+    /// A regular expression that the failed step must match.
     step: Option<Pattern>,
+    /// Conditions from conditions.toml that must hold.
     #[serde(default)]
     during: Vec<String>,
+    /// Conditions that must not hold.
     #[serde(default)]
     except_during: Vec<String>,
+    /// The failure must involve one of these.
     #[serde(default)]
     tools: Vec<Tool>,
+    /// How a run looks that has stopped here with no error.
     #[serde(default)]
     waiting: Rule,
+    /// Whether the patterns also match warnings. It needs `with`.
     #[serde(default)]
     in_warnings: bool,
+    /// Whether any program could print this.
     #[serde(default)]
     general: bool,
+    /// Whether every node logs this until the install has finished.
     #[serde(default)]
     until_installed: bool,
+    /// The component that this makes fail.
     breaks: Option<String>,
+    /// The component whose failure this is a sign of.
     shows: Option<String>,
+    /// The ids of which this is a special case.
     #[serde(default)]
     refines: Vec<String>,
+    /// The ids whose messages follow from this one.
     #[serde(default)]
     causes: Vec<String>,
+    /// The key of a pasted cluster configuration that the error is about.
     config: Option<String>,
+    /// For a built-in check of configurations, the names of the values that it gives.
     #[serde(default)]
     check: Vec<String>,
+    /// Where the message is printed: project, version and file.
     #[serde(default)]
     source: String,
+    /// Addresses to read further.
     #[serde(default)]
     references: Vec<String>,
+    /// Examples on which this signature must come first.
     #[serde(default)]
     matches: Vec<String>,
+    /// Look-alikes on which it must not come first.
     #[serde(default)]
     ignores: Vec<String>,
+    /// Earlier ids of this signature, which go on working.
     #[serde(default)]
     former_ids: Vec<String>,
+    /// What to do, in order. A string names a shared step.
     #[serde(default, deserialize_with = "tables_or_strings")]
     steps: Vec<Step>,
+    /// The shared step that ends the plan, or none if it is empty.
     then: Option<String>,
+    /// What each group must match to enter a command that changes something.
     #[serde(default)]
     allows: BTreeMap<String, Pattern>,
+    /// The cause in English.
     en: Advice,
+    /// The cause in Chinese.
     zh: Option<Advice>,
 }
 
@@ -161,11 +188,14 @@ impl From<File> for Signature {
 }
 
 #[derive(Debug, Deserialize)]
+#[cfg_attr(all(test, feature = "cli"), derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Advice {
+    /// The cause in one line. {name} and {name|fallback} are values.
     pub(crate) title: String,
     /// The title for a run that is still waiting.
     pub(crate) waiting: Option<String>,
+    /// Why it happens.
     pub(crate) explanation: String,
 }
 

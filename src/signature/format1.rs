@@ -10,6 +10,11 @@ use super::{
 use crate::{Confidence, Effect, Language, Tool};
 
 #[derive(Deserialize)]
+#[cfg_attr(
+    all(test, feature = "cli"),
+    derive(schemars::JsonSchema),
+    schemars(rename = "Format1File")
+)]
 #[serde(deny_unknown_fields)]
 pub(super) struct File {
     format: Option<u32>,
@@ -45,6 +50,11 @@ pub(super) struct File {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[cfg_attr(
+    all(test, feature = "cli"),
+    derive(schemars::JsonSchema),
+    schemars(rename = "Format1Kind")
+)]
 #[serde(rename_all = "lowercase")]
 enum Kind {
     #[default]
@@ -54,6 +64,11 @@ enum Kind {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(
+    all(test, feature = "cli"),
+    derive(schemars::JsonSchema),
+    schemars(rename = "Format1Advice")
+)]
 #[serde(deny_unknown_fields)]
 struct Advice {
     title: String,
@@ -63,6 +78,11 @@ struct Advice {
 }
 
 #[derive(Default, Deserialize)]
+#[cfg_attr(
+    all(test, feature = "cli"),
+    derive(schemars::JsonSchema),
+    schemars(rename = "Format1Step")
+)]
 #[serde(deny_unknown_fields)]
 struct Step {
     text: String,

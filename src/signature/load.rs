@@ -6,6 +6,11 @@ use std::{
     sync::OnceLock,
 };
 
+use toml::{
+    Spanned,
+    de::{DeTable, DeValue},
+};
+
 use super::{Entry, HARMLESS, check, file::Signature, literal};
 use crate::{Error, input};
 
@@ -93,9 +98,8 @@ fn parse(path: &Path, folder: String, text: String) -> Result<Entry, Error> {
             "the file's name is its id: lower-case words joined by hyphens",
         ));
     }
-    let signature = Signature::parse(&text, folder == HARMLESS).map_err(|cause| {
-        error(path, cause.span().map(|span| line_at(&text, span.start)), cause.message())
-    })?;
+    let signature = Signature::parse(&text, folder == HARMLESS)
+        .map_err(|cause| unparsed(path, &text, &cause))?;
     let mut keys = Vec::new();
     for is_waiting in [false, true] {
         let rule = signature.rule(is_waiting);
@@ -122,9 +126,7 @@ impl Entry {
     /// The mistakes that can be seen without running the examples.
     pub(crate) fn mistakes(&self) -> Vec<Error> {
         match Signature::parse(&self.text, self.folder == HARMLESS) {
-            Err(cause) => {
-                vec![self.error(cause.span().map_or("", |span| &self.text[span]), cause.message())]
-            }
+            Err(cause) => vec![unparsed(&self.file(), &self.text, &cause)],
             Ok(_) => {
                 let mistakes = self.signature().into_iter().flat_map(check::mistakes);
                 mistakes.map(|mistake| self.error(mistake.near, mistake.problem)).collect()
@@ -132,12 +134,14 @@ impl Entry {
         }
     }
 
-    /// A mistake at the line of this file that holds the start of `near`.
+    /// A mistake at the key or the string of this file that is `near`.
     pub(crate) fn error(&self, near: &str, problem: impl ToString) -> Error {
-        let built_in = || {
-            Path::new("grammars/signatures").join(&*self.folder).join(format!("{}.toml", self.id))
-        };
-        error(&self.path.clone().unwrap_or_else(built_in), line_of(&self.text, near), problem)
+        error(&self.file(), line_of(&self.text, near), problem)
+    }
+
+    fn file(&self) -> PathBuf {
+        let built_in = || format!("grammars/signatures/{}/{}.toml", self.folder, self.id).into();
+        self.path.clone().unwrap_or_else(built_in)
     }
 }
 
@@ -149,11 +153,25 @@ fn error(path: &Path, line: Option<usize>, problem: impl ToString) -> Error {
     Error::Signature { path: path.to_owned(), line, problem: problem.to_string() }
 }
 
+fn unparsed(path: &Path, text: &str, cause: &toml::de::Error) -> Error {
+    error(path, cause.span().map(|span| line_at(text, span.start)), cause.message())
+}
+
+/// The line of the first key or string that is `near`, however the file quotes and escapes it.
 fn line_of(text: &str, near: &str) -> Option<usize> {
-    let first_line = near.lines().next()?;
-    // The file may spell quotes and backslashes with escapes.
-    let unescaped = first_line.split(['"', '\\', '\'']).max_by_key(|piece| piece.len())?;
-    text.find(first_line).or_else(|| text.rfind(unescaped)).map(|offset| line_at(text, offset))
+    fn start(value: &Spanned<DeValue>, near: &str) -> Option<usize> {
+        match value.get_ref() {
+            DeValue::String(string) => (string == near).then_some(value.span().start),
+            DeValue::Array(items) => items.iter().find_map(|item| start(item, near)),
+            DeValue::Table(table) => start_in(table, near),
+            _ => None,
+        }
+    }
+    fn start_in(table: &DeTable, near: &str) -> Option<usize> {
+        let key = table.keys().find(|key| key.get_ref() == near).map(|key| key.span().start);
+        key.or_else(|| table.values().filter_map(|value| start(value, near)).min())
+    }
+    Some(line_at(text, start_in(DeTable::parse(text).ok()?.get_ref(), near)?))
 }
 
 fn line_at(text: &str, offset: usize) -> usize {

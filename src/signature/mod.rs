@@ -10,6 +10,8 @@ mod named;
 mod pattern;
 mod prefilter;
 mod rule;
+#[cfg(all(test, feature = "cli"))]
+mod schema;
 pub(crate) mod step;
 pub(crate) mod template;
 mod value;

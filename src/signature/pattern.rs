@@ -17,6 +17,11 @@ use super::literal::last_line;
 const LARGEST: usize = 1 << 20;
 
 #[derive(Debug, Deserialize)]
+#[cfg_attr(
+    all(test, feature = "cli"),
+    derive(schemars::JsonSchema),
+    schemars(with = "String", description = "A regular expression.")
+)]
 #[serde(from = "String")]
 pub(crate) struct Pattern {
     pub(crate) text: String,

@@ -14,6 +14,7 @@ static CONDITIONS: LazyLock<BTreeMap<String, Vec<Pattern>>> = LazyLock::new(|| {
 
 /// The keys of a file that say what to match: at its top for a failure, and under `[waiting]`.
 #[derive(Debug, Default, Deserialize)]
+#[cfg_attr(all(test, feature = "cli"), derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Rule {
     pub(crate) patterns: Vec<Pattern>,

@@ -20,24 +20,34 @@ static SITES: LazyLock<BTreeMap<String, Words>> = LazyLock::new(|| {
 
 /// Every key may be left to the shared step that this one uses.
 #[derive(Debug, Default, Deserialize)]
+#[cfg_attr(all(test, feature = "cli"), derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Step {
+    /// A shared step, whose keys these replace.
     #[serde(rename = "use")]
     pub(crate) shared: Option<String>,
+    /// What to do, in English.
     pub(crate) en: Option<String>,
+    /// What to do, in Chinese.
     pub(crate) zh: Option<String>,
-    /// An empty one takes away the command that would be inherited.
+    /// A shell command that does it. An empty one takes away the command that would be inherited.
     pub(crate) command: Option<String>,
+    /// Where to do it, from sites.toml.
     pub(crate) on: Option<String>,
+    /// What it does.
     pub(crate) effect: Option<Effect>,
+    /// Steps with different numbers are alternatives.
     pub(crate) option: Option<u8>,
     /// The service or table whose output it asks for.
     pub(crate) fetches: Option<String>,
+    /// Keeps the step only for these values. `unknown` stands for none, and `known` for any.
     #[serde(default)]
     pub(crate) when: When,
+    /// Keeps the step only if this matches around the finding.
     pub(crate) seen: Option<Pattern>,
+    /// Keeps the step only if this does not.
     pub(crate) unseen: Option<Pattern>,
-    /// The first that fits the case replaces the keys that it has.
+    /// The first that fits replaces the keys that it has.
     #[serde(default)]
     pub(crate) variants: Vec<Step>,
     /// In format 1, each language has steps of its own.
@@ -49,6 +59,7 @@ pub(crate) struct Step {
 pub(crate) type When = BTreeMap<String, Allowed>;
 
 #[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(all(test, feature = "cli"), derive(schemars::JsonSchema))]
 #[serde(untagged, expecting = "a string or a list of strings")]
 pub(crate) enum Allowed {
     One(String),

@@ -1,6 +1,6 @@
 //! Holds the built-in signatures, their loader and grammars/signature.schema.json to each other.
 
-use std::{collections::BTreeSet, fs, path::PathBuf};
+use std::{fs, path::PathBuf};
 
 use serde_json::Value;
 use whyfail::Analyzer;
@@ -66,29 +66,28 @@ fn every_signature_follows_the_schema() {
 }
 
 #[test]
-fn the_schema_has_exactly_the_keys_that_the_loader_takes() {
-    let schema = schema();
-    for (table, with_stray_key) in [
-        ("", format!("stray = 1{SMALLEST}")),
-        ("/$defs/advice", format!("{SMALLEST}stray = 1")),
-        ("/$defs/step", format!("steps = [{{ stray = 1 }}]{SMALLEST}")),
-        ("/$defs/rule", format!("waiting = {{ stray = 1 }}{SMALLEST}")),
+fn a_mistake_is_told_at_its_own_line() {
+    for (lines, place) in [
+        // The same words come earlier, in a comment and within a pattern.
+        ("# widget\nunless = ['a widget']\nbreaks = 'widget'", ".toml:3: widget is neither"),
+        ("with = [\n'fine',\n\"\\u0028\",\n]", ".toml:3: this pattern cannot be used"),
     ] {
-        // The loader answers an unknown key with a list of those that it knows.
-        let refusal = refusal(&with_stray_key).unwrap();
-        let (_, listed) = refusal.split_once("expected").unwrap();
-        let taken: BTreeSet<_> = listed.split('`').skip(1).step_by(2).collect();
-        let described = schema.pointer(table).unwrap()["properties"].as_object().unwrap();
-        assert_eq!(taken, described.keys().map(String::as_str).collect());
+        let refusal = refusal(&format!("{lines}{SMALLEST}")).unwrap();
+        assert!(refusal.contains(place), "{refusal}");
     }
 }
 
 #[test]
 fn the_schema_and_the_loader_agree_on_what_is_valid() {
     let check = json_schema::checker(schema());
+    let format1 = include_str!("released/widget-jammed.toml");
     let with_step = |step| format!("steps = [{step}]{SMALLEST}");
     for (text, is_valid) in [
         (SMALLEST.to_owned(), true),
+        (format1.to_owned(), true),
+        (format!("is = \"cause\"\n{format1}"), false),
+        (format!("stray = 1{SMALLEST}"), false),
+        (with_step("{ en = \"Wait.\", stray = 1 }"), false),
         (
             SMALLEST.replace("patterns = [\"widget is jammed\"]", "at_step = \"Turn the widget\""),
             true,

@@ -22,7 +22,8 @@ pub(super) enum Cause {
 }
 
 /// A failed request. Its message never holds the token.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
 pub(super) struct Problem {
     pub(super) cause: Cause,
     pub(super) message: String,
@@ -54,11 +55,3 @@ impl Problem {
         Self { cause: Cause::Refused(StatusCode::GONE), message: "the thread is hidden".into() }
     }
 }
-
-impl fmt::Display for Problem {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
-    }
-}
-
-impl std::error::Error for Problem {}

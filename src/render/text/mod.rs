@@ -210,24 +210,20 @@ impl Writer<'_> {
 
     fn steps(&mut self, steps: &[Step]) {
         let (language, mut site) = (self.language, None);
+        let gap = say!(language, text.between_sentences);
         for (index, Numbered { step, number, opens }) in
             plan::numbered(steps, language).into_iter().enumerate()
         {
             let word =
                 opens.unwrap_or(if index == 0 { say!(language, text.label_fix) } else { "" });
             let (label, number) = (self.label(word), format!("{number}. "));
-            let warning = format!(
-                "{}{}",
-                say!(language, report.destroys_data),
-                say!(language, text.between_sentences)
-            );
+            let warning = format!("{}{gap}", say!(language, report.destroys_data));
             let mark = (ALARM, if step.destructive { warning.as_str() } else { "" });
             // A place holds until the next one is named.
             let on = step.on.as_ref().filter(|on| opens.is_some() || site != Some(*on));
             site = step.on.as_ref().or(site);
             let on = on.into_iter().map(|on| say!(language, report.site, on));
-            let blanks = plan::blanks(step, language, str::to_owned)
-                .map(|it| format!("{}{it}", say!(language, text.between_sentences)));
+            let blanks = plan::blanks(step, language, str::to_owned).map(|it| format!("{gap}{it}"));
             let text: String = on.chain([step.text.clone()]).chain(blanks).collect();
             self.page.marked(&[(STRONG, &label), (NORMAL, &number)], mark, (NORMAL, &text));
             if let Some(command) = &step.command {

@@ -71,5 +71,7 @@ async function call(address, options) {
   // Only whyfail answers in JSON. Anything else is from a proxy before it.
   const refusal = await response.json().catch(() => undefined);
   if (typeof refusal?.error === "string") throw new Refusal(refusal.error);
-  throw new Refusal(response.status === 413 ? word("tooLargeForProxy") : word("proxyRefused", { status: response.status }));
+  throw new Refusal(
+    response.status === 413 ? word("tooLargeForProxy") : word("proxyRefused", { status: response.status }),
+  );
 }

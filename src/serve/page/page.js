@@ -128,7 +128,9 @@ function adding(content, kind, used) {
     try {
       await change([...sources(), await open(content, kind, sources())], used);
     } catch (error) {
-      throw content instanceof File ? new Refusal(word("named", { name: content.name, problem: messageOf(error) })) : error;
+      throw content instanceof File
+        ? new Refusal(word("named", { name: content.name, problem: messageOf(error) }))
+        : error;
     }
   };
 }

@@ -75,7 +75,8 @@ function showCase(diagnosis, changes) {
   /** @param {import("./report.js").Place} place */
   const link = ({ source, line }) => {
     const holder = named(source);
-    const text = holder && masked.length > 1 ? word("sourceLine", { source: label(holder.source), line }) : word("line", { line });
+    const text =
+      holder && masked.length > 1 ? word("sourceLine", { source: label(holder.source), line }) : word("line", { line });
     const made = button(text, () => {
       choose(holder);
       goToLine(line);
@@ -120,7 +121,11 @@ function drawSource(masked, choose, changes) {
       element("span", {}, name),
       element("small", {}, word(count === 1 ? "oneLine" : "lineCount", { count })),
     ),
-    element("button", { type: "button", ariaLabel: word("remove", { name }), onclick: () => changes.remove(masked) }, "×"),
+    element(
+      "button",
+      { type: "button", ariaLabel: word("remove", { name }), onclick: () => changes.remove(masked) },
+      "×",
+    ),
   );
 }
 

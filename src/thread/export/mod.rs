@@ -18,7 +18,7 @@ pub(crate) mod source;
 #[cfg(feature = "cli")]
 mod table;
 
-use std::{fmt, sync::Arc};
+use std::sync::Arc;
 
 use self::{
     join::Joiner,
@@ -28,19 +28,12 @@ use self::{
 use super::Thread;
 
 /// A part of an export that cannot be read.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
+#[error("{place}: {problem}")]
 pub struct ExportError {
     pub(crate) place: Place,
     pub(crate) problem: String,
 }
-
-impl fmt::Display for ExportError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.place, self.problem)
-    }
-}
-
-impl std::error::Error for ExportError {}
 
 impl Thread {
     /// Reads the threads in a webhook payload, an export, or API answers put one after another.
