@@ -38,7 +38,8 @@ fn the_catalogue_has_each_text_of_the_help_and_no_other() {
     fn texts(command: &Command) -> Vec<String> {
         let own = [command.get_about(), command.get_after_help()].into_iter();
         let own = own.chain(command.get_arguments().map(Arg::get_help));
-        let own = own.map(|text| text.expect(command.get_name()).to_string());
+        let own =
+            own.map(|text| text.unwrap_or_else(|| panic!("{command} lacks a text")).to_string());
         own.chain(command.get_subcommands().flat_map(texts)).collect()
     }
     let shown = BTreeSet::from_iter(texts(&super::Cli::command()));

@@ -44,9 +44,9 @@ macro_rules! files {
     )+};
 }
 
-files! { bot, explain, markdown, report, text }
+files! { bot, markdown, report, text }
 #[cfg(feature = "cli")]
-files! { cli, errors, examples, foreign, frame, help, triage }
+files! { cli, errors, examples, explain, foreign, frame, help, triage }
 // Only the pages' scripts say these.
 #[cfg(feature = "cli")]
 files! { #[allow(dead_code)] triage_page, #[cfg(test)] #[allow(dead_code, non_snake_case)] page }

@@ -104,6 +104,8 @@ pub(super) fn tail(summary: &Summary, language: Language) -> serde_json::Result<
         json!({"headline": changes.headline(language), "items": all.map(change).collect::<Value>()})
     };
     let words = messages::triage::ALL.iter().chain(messages::triage_page::ALL);
+    // The script fills no blanks.
+    let words = words.filter(|it| !it.en.contains('{'));
     let data = embedded(&json!({
         "backlog": summary.backlog(language),
         "skews": summary.tally.skews().iter().map(skew).collect::<Value>(),
