@@ -13,12 +13,10 @@ defaults:
     shell: bash
 
 jobs:
-  build:
+  macos-and-windows:
     strategy:
       matrix:
         include:
-          - { runner: ubuntu-24.04, target: x86_64-unknown-linux-musl }
-          - { runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-musl }
           - { runner: macos-15, target: aarch64-apple-darwin }
           - { runner: macos-15-intel, target: x86_64-apple-darwin }
           - { runner: windows-2025, target: x86_64-pc-windows-msvc }
@@ -31,12 +29,6 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - if: runner.os == 'Linux'
-        name: Install musl, for a binary that needs no system library
-        run: |
-          sudo apt-get update
-          sudo apt-get install -y musl-tools
-          echo "CC_${TARGET//-/_}=musl-gcc" >> "$GITHUB_ENV"
       - name: Build
         run: |
           rustup update stable --no-self-update
@@ -57,26 +49,19 @@ jobs:
           name: ${{ matrix.target }}
           path: dist
 
-  packages:
+  linux:
     runs-on: ubuntu-24.04
-    timeout-minutes: 45
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - name: Build and try the wheel
+      - name: Build the binaries, the packages and the page
         run: |
           rustup update stable --no-self-update
-          python3 -m venv "$RUNNER_TEMP/python"
-          source "$RUNNER_TEMP/python/bin/activate"
-          pip install 'maturin[zig]==1.17.3'
-          maturin build --release --zig --compatibility manylinux2014 --out target/packages
-          pip install target/packages/*.whl
-          whyfail corpus/kubekey/upgrade-unsupported-version.log | grep kubekey-version-unsupported
-      - name: Build the npm package
-        run: |
-          rustup target add wasm32-unknown-unknown
-          bindings/wasm/build.sh
+          rustup target add aarch64-unknown-linux-gnu wasm32-unknown-unknown
+          .ci/release
+          test -f "target/packages/whyfail-$GITHUB_REF_NAME-page.tar.gz"
           test -f "target/packages/whyfail-${GITHUB_REF_NAME#v}.tgz"
       - uses: actions/upload-artifact@v6
         with:
@@ -84,7 +69,7 @@ jobs:
           path: target/packages
 
   draft:
-    needs: [build, packages]
+    needs: [macos-and-windows, linux]
     runs-on: ubuntu-24.04
     permissions:
       contents: write

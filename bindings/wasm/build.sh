@@ -5,15 +5,7 @@ cd "$(dirname "$0")"
 target="$(cd ../.. && pwd)/target"
 triple=wasm32-unknown-unknown
 
-# A Rust with no WebAssembly library gets the help of conda-forge's.
-wasm_path=$PATH
-if [[ ! -d $(rustc --print target-libdir --target $triple) ]]; then
-    rust="$target/tools/wasm-rust"
-    command -v micromamba >/dev/null || { echo "First run: rustup target add $triple" >&2 && exit 2; }
-    [[ -d $rust ]] || micromamba create -y -q -p "$rust" -c conda-forge rust=1.96 rust-std-$triple=1.96
-    wasm_path="$rust/bin:$PATH"
-fi
-
+wasm_path=$(../../.ci/rust-for $triple)
 [[ -d node_modules ]] || npm ci --no-audit --no-fund
 rm -rf dist
 export CARGO_TARGET_DIR=$target
