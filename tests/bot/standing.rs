@@ -39,6 +39,7 @@ const SOLVED: &[&str] = &[
     "swapoff -a fixed it",
     "That worked, thank you.",
     "Thanks, it works now",
+    "I disabled swap and it works now",
     "It's working now 🎉",
     "Never mind, my mistake.",
     "I figured it out: fstab had a swap line.",
