@@ -40,6 +40,7 @@ mod dialect;
 mod embedded;
 mod environment;
 mod error;
+mod escapes;
 mod event;
 mod explain;
 #[cfg(all(fuzzing, feature = "cli"))]
@@ -76,6 +77,8 @@ mod time;
 mod together;
 #[cfg(feature = "cli")]
 mod triage;
+#[cfg(feature = "cli")]
+mod unpack;
 
 pub use analyzer::{Analyzer, AnalyzerBuilder, Stream, analyze};
 pub use bot::{Decision, Policy, Reply, Silence};

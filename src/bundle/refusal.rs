@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::{MAX_FOLDER_DEPTH, MAX_HELD_ZIP, MAX_LAYERS, MAX_MEMBERS, MAX_NAME, growth::MAX_RATIO};
+use super::{ALLOWANCE, MAX_FOLDER_DEPTH, MAX_HELD_ZIP, MAX_LAYERS, MAX_MEMBERS, MAX_NAME};
 use crate::{Error, skipped::shown};
 
 /// A problem, and the file or member that has it.
@@ -28,8 +28,8 @@ pub(super) enum Problem {
     #[error("a member's name is longer than the limit of {MAX_NAME} bytes")]
     LongName,
     #[error(
-        "the data has grown past the limit of {MAX_RATIO} times its packed size; \
-         if these are real logs, unpack them and give the folder"
+        "the data has grown past the limit of {} times its packed size; \
+         if these are real logs, unpack them and give the folder", ALLOWANCE.ratio
     )]
     Growth,
     #[error(

@@ -9,20 +9,19 @@ use std::{
     time::Instant,
 };
 
-use flate2::read::MultiGzDecoder;
 use tar::EntryType;
 use zip::{ZipArchive, result::ZipError};
 
 use super::{
-    MAX_HELD_ZIP, MAX_LAYERS, MAX_MEMBERS, MAX_NAME, folder,
-    growth::Growth,
-    packing::{Packing, Peeked},
+    ALLOWANCE, MAX_HELD_ZIP, MAX_LAYERS, MAX_MEMBERS, MAX_NAME, folder,
     refusal::{Problem, Refusal},
 };
 use crate::{
     Error, Language,
+    input::packing::Packing,
     picture::{self, MAX_PICTURES},
     skipped::{Reason, Skipped, shown},
+    unpack::{Growth, Peeked},
 };
 
 /// Takes a member's masked name and its unpacked bytes. It fails with an [`Error`] inside.
@@ -49,7 +48,7 @@ impl<'a> Walk<'a> {
     pub(super) fn new(sink: Sink<'a>) -> Self {
         Self {
             sink,
-            growth: Growth::default(),
+            growth: Growth::new(ALLOWANCE, || io::Error::other(Problem::Growth)),
             members: 0,
             seen: HashSet::new(),
             skipped: Skipped::default(),
@@ -143,7 +142,7 @@ impl<'a> Walk<'a> {
             return Ok(());
         }
         let name = &path.to_string_lossy();
-        let mut peeked = Peeked::new(&file).map_err(failed(name))?;
+        let mut peeked = Peeked::new(&file);
         if peeked.packing() != Packing::Zip {
             return self.member(name, &mut self.growth.packed(&mut peeked), 0);
         }
@@ -157,7 +156,7 @@ impl<'a> Walk<'a> {
         if layers > MAX_LAYERS {
             return Err(Problem::Layers.of(name));
         }
-        let mut reader = Peeked::new(reader).map_err(failed(name))?;
+        let mut reader = Peeked::new(reader);
         match reader.packing() {
             Packing::Plain if reader.is_picture() => {
                 let has_room = self.pictures.len() < MAX_PICTURES;
@@ -166,10 +165,7 @@ impl<'a> Walk<'a> {
                 Ok(())
             }
             Packing::Plain => self.text(name, &mut reader),
-            Packing::Gzip => {
-                let mut unpacked = self.growth.unpacked(MultiGzDecoder::new(reader));
-                self.member(name, &mut unpacked, layers + 1)
-            }
+            Packing::Gzip => self.member(name, &mut self.growth.gunzipped(reader), layers + 1),
             Packing::Tar => self.tar(name, &mut reader, layers + 1),
             Packing::Zip => {
                 let mut held = Vec::new();

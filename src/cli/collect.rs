@@ -12,7 +12,7 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueHint;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::{input::Input, options::AnalyzerOptions, output::Output, redact::read_unpacked, tell};
+use super::{input::Input, options::AnalyzerOptions, output::Output, tell};
 use crate::{
     collect::{self, Log, Request},
     messages::say,
@@ -91,13 +91,12 @@ fn gather(args: &Args, path: Option<&Path>) -> Result<String> {
         bar.set_message(command.map(|it| plain::line(it).into_owned()).unwrap_or_default());
     };
     let request = Request {
-        log,
         destinations: &args.ssh,
         limit: Duration::from_secs(args.timeout),
         login_time: if io::stderr().is_terminal() { PASSWORD_TIME } else { Duration::ZERO },
         progress: &progress,
     };
-    let collection = collect::collect(request, &analyzer).context(name)?;
+    let collection = collect::collect(log, request, &analyzer).context(name)?;
     drop(bar);
     for host in &collection.silent {
         tell(format_args!("{host} gave nothing; the paste says why"));
@@ -109,9 +108,9 @@ fn gather(args: &Args, path: Option<&Path>) -> Result<String> {
 }
 
 fn read_log(path: &Path, args: &Args) -> Result<Log> {
-    let input = Input::open(path, args.analyzer.language())?;
+    let mut input = Input::open(path, args.analyzer.language())?;
     // A picture is refused: as text in the paste, its misreadings would pass for facts.
-    let text = read_unpacked(input.reader).and_then(|bytes| Ok(crate::input::decode(&bytes)?));
+    let text = input.read_whole().and_then(|bytes| Ok(crate::input::decode(&bytes)?));
     let text = text.with_context(|| input.name.clone())?;
     Ok(Log { name: input.name, text })
 }

@@ -20,11 +20,12 @@ use super::{
 use crate::{
     Analyzer, Language, Outcome, Report,
     advise::rulings::Ruling,
-    bundle::{Files, Peeked, Walk},
+    bundle::{Files, Walk},
     messages::say,
     picture,
     render::{json, markdown, plain, quote, text},
     triage::{Solved, SolvedThread, twins},
+    unpack::Peeked,
 };
 
 /// The status, with `--exit-code`, of a run that failed.
@@ -182,7 +183,7 @@ impl Args {
             tee::pass_through(input, |chunk| stream.push(chunk).with_context(|| name.clone()))?;
             return stream.into_reading().map(Files::only).context(name);
         }
-        let peeked = Peeked::new(input.reader).with_context(|| format!("cannot read {name}"))?;
+        let peeked = Peeked::new(input.reader);
         match peeked.is_archive() {
             true if is_on_disk(path) => self.read_bundle(analyzer, paths),
             true => Files::read(analyzer, |walk| Ok(walk.add_stream(&name, peeked)?)),

@@ -10,6 +10,9 @@ use anyhow::{Context, Result, bail};
 
 use crate::{Language, messages::say};
 
+use crate::{input::packing::Packing, unpack};
+
+const MAX_WHOLE_BYTES: usize = 256 << 20;
 const CHUNK_BYTES: usize = 64 * 1024;
 /// A Linux terminal drops the rest of a typed or pasted line.
 const TERMINAL_LINE_BYTES: usize = 4095;
@@ -51,6 +54,23 @@ impl Input {
         }
         super::tell(say!(language, cli.how_to_paste, keys = END_KEYS));
         Self { name, reader: Box::new(Paste(language)) }
+    }
+
+    /// All its bytes. Gzip is undone here, so that the limit holds for the text too.
+    pub(super) fn read_whole(&mut self) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.reader.by_ref().take(MAX_WHOLE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+        let whole = match Packing::of(&bytes) {
+            _ if bytes.len() > MAX_WHOLE_BYTES => None,
+            Packing::Gzip => unpack::gunzip_within(&bytes, MAX_WHOLE_BYTES)?,
+            _ => Some(bytes),
+        };
+        whole.with_context(|| {
+            format!(
+                "the text is larger than the limit of {} MiB; give only its end, as from `tail`",
+                MAX_WHOLE_BYTES >> 20
+            )
+        })
     }
 
     /// Hands each piece to `take` as soon as it arrives, until the input ends or `take` fails.

@@ -1,20 +1,15 @@
 //! `whyfail redact [FILE]`: a paste with its secrets masked.
 
 use std::{
-    io::{self, IsTerminal, Read, Write},
+    io::{self, IsTerminal, Write},
     path::PathBuf,
     process::ExitCode,
 };
 
-use anyhow::{Context, Result, ensure};
-use flate2::read::MultiGzDecoder;
+use anyhow::{Context, Result};
 
 use super::{input::Input, language::LANGUAGE, output::Output};
-use crate::{Error, input, messages::say, picture, redact, render::plain, report::Language};
-
-/// The whole text is held, because a secret can recur before the line that gives it away.
-const MAX_BYTES: usize = 256 << 20;
-const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+use crate::{input, messages::say, picture, redact, render::plain, report::Language};
 
 /// Print a paste with its passwords, tokens and private keys masked
 #[derive(clap::Args)]
@@ -32,7 +27,9 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<ExitCode> {
     let mut output = Output::open(args.output.as_deref())?;
     let input = Input::open(&args.file, *LANGUAGE)?;
-    let text = read_text(input.reader).context(input.name)?;
+    let name = input.name.clone();
+    // The whole text is held, because a secret can recur before the line that gives it away.
+    let text = read_text(input).context(name)?;
     let mut masked = redact(&text);
     // A file or pipe gets the paste as it was, colour codes and all. A terminal would obey them.
     if args.output.is_none() && io::stdout().is_terminal() {
@@ -43,31 +40,10 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn read_text(reader: impl Read) -> Result<String> {
-    let mut bytes = read_unpacked(reader)?;
+fn read_text(mut input: Input) -> Result<String> {
+    let mut bytes = input.read_whole()?;
     if picture::is_picture(&bytes) {
         bytes = picture::recognize(&bytes, None)?.into_bytes();
     }
     Ok(input::decode(&bytes)?)
-}
-
-pub(super) fn read_unpacked(reader: impl Read) -> Result<Vec<u8>> {
-    let mut bytes = read_within_limit(reader)?;
-    // Unpacked here, so that the limit holds for the text too.
-    if bytes.starts_with(&GZIP_MAGIC) {
-        bytes = read_within_limit(MultiGzDecoder::new(&bytes[..])).context("cannot unpack it")?;
-        ensure!(!bytes.starts_with(&GZIP_MAGIC), Error::Binary);
-    }
-    Ok(bytes)
-}
-
-fn read_within_limit(reader: impl Read) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    reader.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    ensure!(
-        bytes.len() <= MAX_BYTES,
-        "the text is larger than the limit of {} MiB; give only its end, as from `tail`",
-        MAX_BYTES >> 20
-    );
-    Ok(bytes)
 }

@@ -25,7 +25,6 @@ pub(crate) struct Log {
 }
 
 pub(crate) struct Request<'a> {
-    pub(crate) log: Option<Log>,
     /// For ssh. With none, this machine is the node.
     pub(crate) destinations: &'a [String],
     /// The time that one probe may take.
@@ -42,14 +41,6 @@ pub(crate) struct Collection {
     pub(crate) passed_over: Vec<String>,
     /// The hosts that gave nothing.
     pub(crate) silent: Vec<String>,
-}
-
-/// What every node's survey shares.
-struct Collector<'a> {
-    needs: Needs,
-    limit: Duration,
-    login_time: Duration,
-    progress: &'a dyn Fn(&str, Option<&str>),
 }
 
 /// One output, or one line that says why there is none.
@@ -72,11 +63,13 @@ impl Piece {
     }
 }
 
-pub(crate) fn collect(request: Request, analyzer: &Analyzer) -> Result<Collection, Error> {
-    let Request { log, destinations, limit, login_time, progress } = request;
+pub(crate) fn collect(
+    log: Option<Log>,
+    request: Request,
+    analyzer: &Analyzer,
+) -> Result<Collection, Error> {
     let reading = log.as_ref().map(|log| analyzer.read(log.text.as_bytes())).transpose()?;
     let needs = reading.map(|it| Needs::of(&it, analyzer)).unwrap_or_default();
-    let collector = Collector { needs, limit, login_time, progress };
 
     let mut pieces = vec![Piece::note(format!("whyfail collect {}", env!("CARGO_PKG_VERSION")))];
     let run = Some(Content::Run);
@@ -86,11 +79,11 @@ pub(crate) fn collect(request: Request, analyzer: &Analyzer) -> Result<Collectio
         is_needed: true,
         text: it.text,
     }));
-    let (mut passed_over, mut silent) = (collector.needs.hosts.clone(), Vec::new());
+    let (mut passed_over, mut silent) = (needs.hosts.clone(), Vec::new());
     let mut has_cluster = false;
-    let here = destinations.is_empty().then_some(None);
-    for destination in destinations.iter().map(|it| Some(it.as_str())).chain(here) {
-        let mut survey = Survey::of_node(&collector, destination);
+    let here = request.destinations.is_empty().then_some(None);
+    for destination in request.destinations.iter().map(|it| Some(it.as_str())).chain(here) {
+        let mut survey = Survey::of_node(&request, &needs, destination);
         has_cluster = has_cluster || survey.add_cluster();
         passed_over.retain(|it| Sameness::of(Some(it), Some(survey.host())) != Sameness::Same);
         let is_silent = survey.pieces.iter().all(|piece| piece.content.is_none());
@@ -111,8 +104,10 @@ pub(crate) fn outline(destinations: &[String]) -> String {
         None => format!("{}  # {}\n", probe.outline(), probe.step),
     };
     let commands = |probes: &[probe::Probe]| probes.iter().map(command).collect::<String>();
-    let logins =
-        destinations.iter().map(|it| format!("ssh -T -- {it} '{}'\n", shell::REMOTE_SHELL));
+    let logins = destinations.iter().map(|it| {
+        let [options @ .., remote] = shell::ssh_arguments(it);
+        format!("ssh {} '{remote}'\n", options.join(" "))
+    });
     format!(
         "{}# On each node:\n{}\n{}\n# On the first node where the first of these answers:\n{}\n\
          # The shell that runs them is set up so:\n{}",

@@ -10,10 +10,12 @@ use std::{
     time::{Duration, Instant},
 };
 
+use crate::input::encoding::text_of;
+
 /// What the shell runs before any probe.
 pub(super) const OPENING: &str = include_str!("opening.sh");
 /// ssh starts no login shell, so the node's own tools can be missing from its `PATH`.
-pub(super) const REMOTE_SHELL: &str =
+const REMOTE_SHELL: &str =
     "env PATH=\"$PATH:/usr/local/bin:/usr/sbin:/sbin:/opt/kube/bin:/var/lib/rancher/rke2/bin\" sh";
 
 /// Of a longer output only the end is kept.
@@ -49,7 +51,7 @@ impl Shell {
     /// Starts a shell here, or at an ssh destination. A login shows with the first probe.
     pub(super) fn start(destination: Option<&str>, limit: Duration) -> Result<Self, Miss> {
         let mut command = Command::new(if destination.is_some() { "ssh" } else { "/bin/sh" });
-        command.args(destination.iter().flat_map(|host| ["-T", "--", host, REMOTE_SHELL]));
+        command.args(destination.into_iter().flat_map(ssh_arguments));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.spawn().map_err(|error| {
             Miss::Lost(format!("cannot run {}: {error}", command.get_program().display()))
@@ -121,6 +123,10 @@ impl Drop for Shell {
     }
 }
 
+pub(super) fn ssh_arguments(destination: &str) -> [&str; 4] {
+    ["-T", "--", destination, REMOTE_SHELL]
+}
+
 pub(super) fn no_answer(limit: Duration) -> String {
     format!("no answer in {} s", limit.as_secs())
 }
@@ -143,7 +149,7 @@ fn lines_of(pipe: Option<impl Read + Send + 'static>) -> Receiver<String> {
                 .read_until(b'\n', &mut line)
                 .ok()
                 .filter(|it| *it > 0)?;
-            if sender.send(String::from_utf8_lossy(&line).into_owned()).is_err() {
+            if sender.send(text_of(&line).into_owned()).is_err() {
                 return Some(());
             }
         }

@@ -3,7 +3,8 @@
 use std::{collections::HashMap, time::Duration};
 
 use super::{
-    Collector, Piece, TYPED,
+    Piece, Request, TYPED,
+    needs::Needs,
     probe::{Content, PROBES, Probe},
     shell::{self, Miss, Shell},
 };
@@ -13,7 +14,8 @@ use crate::{observe::Sameness, signature::template};
 pub(super) const GREETING: &str = "echo \"$(uname -n) $(hostname -I)\"";
 
 pub(super) struct Survey<'a> {
-    collector: &'a Collector<'a>,
+    request: &'a Request<'a>,
+    needs: &'a Needs,
     destination: Option<&'a str>,
     /// `None` once the node is lost.
     shell: Option<Shell>,
@@ -24,19 +26,24 @@ pub(super) struct Survey<'a> {
 }
 
 impl<'a> Survey<'a> {
-    pub(super) fn of_node(collector: &'a Collector, destination: Option<&'a str>) -> Self {
+    pub(super) fn of_node(
+        request: &'a Request,
+        needs: &'a Needs,
+        destination: Option<&'a str>,
+    ) -> Self {
         let asked = destination.and_then(|it| it.rsplit('@').next()).unwrap_or("localhost");
         let mut survey = Self {
-            collector,
+            request,
+            needs,
             destination,
             shell: None,
             host: asked.to_owned(),
-            outputs: HashMap::from([(TYPED, collector.needs.typed.clone())]),
+            outputs: HashMap::from([(TYPED, needs.typed.clone())]),
             pieces: Vec::new(),
         };
         if let Some(greeting) = survey.connect() {
             let names = greeting.trim_end().lines().last().unwrap_or_default();
-            survey.host = host_name(asked, names, &collector.needs.hosts);
+            survey.host = host_name(asked, names, &needs.hosts);
         }
         PROBES.of_node.iter().for_each(|probe| survey.run(probe));
         survey
@@ -47,7 +54,7 @@ impl<'a> Survey<'a> {
         let [first, others @ ..] = &PROBES.of_cluster[..] else { return false };
         self.run(first);
         let answers = self.outputs.contains_key(first.step.as_str());
-        let needs = &self.collector.needs;
+        let needs = self.needs;
         // The last run in a paste decides, so an old one must not follow the log that failed.
         let is_wanted = |probe: &&Probe| {
             answers && (probe.prints != Content::Run || !needs.has_run || needs.has(probe, ""))
@@ -61,7 +68,7 @@ impl<'a> Survey<'a> {
     }
 
     fn connect(&mut self) -> Option<String> {
-        let Collector { limit, login_time, progress, .. } = self.collector;
+        let Request { limit, login_time, progress, .. } = self.request;
         progress(&self.host, None);
         let greeted = Shell::start(self.destination, *limit)
             .and_then(|mut shell| Ok((shell.run(GREETING, *login_time)?, shell)));
@@ -73,7 +80,7 @@ impl<'a> Survey<'a> {
     fn run(&mut self, probe: &'static Probe) {
         for command in probe.commands(&self.outputs) {
             let Some(shell) = &mut self.shell else { return };
-            (self.collector.progress)(&self.host, Some(&command));
+            (self.request.progress)(&self.host, Some(&command));
             // A list's command names programs and files that the node need not have.
             let subject = if probe.prints == Content::List { &probe.step } else { &command };
             match shell.run(&command, Duration::ZERO) {
@@ -96,7 +103,7 @@ impl<'a> Survey<'a> {
             self.pieces.push(Piece {
                 source: format!("on {}: {command}", self.host),
                 content: Some(probe.prints),
-                is_needed: self.collector.needs.has(probe, command),
+                is_needed: self.needs.has(probe, command),
                 text: output.clone(),
             });
         }
@@ -106,7 +113,7 @@ impl<'a> Survey<'a> {
     fn note(&mut self, subject: &str, miss: Miss) {
         let reason = match miss {
             Miss::Refused(reason) | Miss::Lost(reason) => reason,
-            Miss::TimedOut => shell::no_answer(self.collector.limit),
+            Miss::TimedOut => shell::no_answer(self.request.limit),
         };
         let piece =
             Piece::note(format!("on {}: could not collect {subject} ({reason})", self.host));

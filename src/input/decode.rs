@@ -4,18 +4,18 @@ use std::{io::Write, mem};
 
 use flate2::write::MultiGzDecoder;
 
-use super::encoding::{self, Form};
+use super::{
+    encoding::{self, Form},
+    packing::{Allowance, GZIP_MAGIC, Unpacked},
+};
 use crate::{
     Error,
     picture::{self, Picture},
 };
 
 const LONGEST_LINE: usize = 16 << 20;
-/// Gzip may unpack to this much, or to `GZIP_RATIO` times its size if that is more.
-const GZIP_BYTES: u64 = 2 << 30;
-const GZIP_LINES: u64 = 32_000_000;
-const GZIP_RATIO: u64 = 100;
-const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+/// A stream's memory does not grow, so only the time limits how far it may unpack.
+const ALLOWANCE: Allowance = Allowance { ratio: 100, free_bytes: 2 << 30, free_lines: 32_000_000 };
 /// The bytes that decide an input's form.
 const HEAD: usize = 1024;
 /// Input is converted in slices of this size, which bounds what one step can produce.
@@ -30,8 +30,7 @@ pub(super) struct Decoder {
 
 struct Gzip {
     decoder: MultiGzDecoder<Vec<u8>>,
-    packed: u64,
-    unpacked: u64,
+    so_far: Unpacked,
 }
 
 impl Decoder {
@@ -47,7 +46,7 @@ impl Decoder {
             }
             if self.head == GZIP_MAGIC {
                 let decoder = MultiGzDecoder::new(Vec::new());
-                self.gzip = Some(Box::new(Gzip { decoder, packed: 0, unpacked: 0 }));
+                self.gzip = Some(Box::new(Gzip { decoder, so_far: Unpacked::default() }));
             }
             self.unpack(&self.head.clone(), sink)?;
         }
@@ -72,23 +71,20 @@ impl Decoder {
         for slice in chunk.chunks(1024) {
             gzip.decoder.write_all(slice).map_err(|_| Error::Gzip)?;
             let unpacked = gzip.decoder.get_mut();
-            gzip.packed += slice.len() as u64;
-            gzip.unpacked += unpacked.len() as u64;
+            gzip.so_far.from_bytes += slice.len() as u64;
+            gzip.so_far.bytes += unpacked.len() as u64;
             self.text.push(unpacked, sink)?;
             unpacked.clear();
-            if is_bomb(gzip.packed, gzip.unpacked, self.text.lines.count) {
+            gzip.so_far.lines = self.text.lines.count;
+            if !ALLOWANCE.covers(gzip.so_far) {
                 return Err(Error::UnpacksTooFar {
                     line: self.text.lines.count + 1,
-                    ratio: GZIP_RATIO,
+                    ratio: ALLOWANCE.ratio,
                 });
             }
         }
         Ok(())
     }
-}
-
-fn is_bomb(packed: u64, unpacked: u64, lines: u64) -> bool {
-    unpacked > packed * GZIP_RATIO && (unpacked > GZIP_BYTES || lines > GZIP_LINES)
 }
 
 /// Moves bytes from `chunk` until `buffer` has `wanted`, and returns the rest.
@@ -218,12 +214,4 @@ impl Splitter {
         }
         Ok(())
     }
-}
-
-#[test]
-fn only_what_is_both_huge_and_tightly_packed_is_a_bomb() {
-    assert!(is_bomb(3 << 20, 3 << 30, 1000));
-    assert!(is_bomb(40_000, 40_000_000, 40_000_000));
-    assert!(!is_bomb(3 << 20, 1 << 30, 17_000_000));
-    assert!(!is_bomb(300 << 20, 3 << 30, 70_000_000));
 }

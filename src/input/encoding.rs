@@ -2,24 +2,25 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, GB18030, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
+use super::packing::Packing;
 
 /// How the files that people attach in place of a log begin.
-const BINARY_STARTS: [&[u8]; 12] = [
+const BINARY_STARTS: [&[u8]; 11] = [
     b"\x7fELF",
     b"\x89PNG",
     b"\xff\xd8\xff",
     b"GIF8",
     b"RIFF",
     b"%PDF-",
-    b"PK\x03\x04",
     b"\xfd7zXZ",
     b"7z\xbc\xaf",
     b"Rar!\x1a",
     b"\x28\xb5\x2f\xfd",
     b"\xff\xfe\0\0",
 ];
-const TAR_MAGIC_AT: usize = 257;
 
 pub(super) enum Form {
     Binary,
@@ -28,12 +29,9 @@ pub(super) enum Form {
     Bytes,
 }
 
-pub(crate) fn is_tar(head: &[u8]) -> bool {
-    head.get(TAR_MAGIC_AT..).is_some_and(|rest| rest.starts_with(b"ustar"))
-}
-
 pub(super) fn form(head: &[u8]) -> Form {
-    if is_tar(head) || BINARY_STARTS.iter().any(|start| head.starts_with(start)) {
+    let is_archive = matches!(Packing::of(head), Packing::Tar | Packing::Zip);
+    if is_archive || BINARY_STARTS.iter().any(|start| head.starts_with(start)) {
         return Form::Binary;
     }
     // Without an early exit this compiles to vector instructions.
@@ -51,6 +49,8 @@ pub(super) fn form(head: &[u8]) -> Form {
 }
 
 /// Which UTF-16 it is, by its byte order mark or by the zeros between its ASCII letters.
+///
+/// chardetng does not look for UTF-16. Read as any other encoding, it would hide its secrets from `redact`.
 pub(crate) fn utf16(head: &[u8]) -> Option<&'static Encoding> {
     let mostly = |is_ascii: fn(&[u8]) -> bool| {
         head.len() >= 4
@@ -67,42 +67,32 @@ pub(crate) fn utf16(head: &[u8]) -> Option<&'static Encoding> {
 
 /// One line, cell or record. Each is judged alone, because a log can mix the encodings of several hosts.
 pub(crate) fn text_of(bytes: &[u8]) -> Cow<'_, str> {
-    if let Ok(text) = str::from_utf8(bytes) {
-        return Cow::Borrowed(text);
-    }
-    let (mut valid, mut invalid) = (0, 0);
-    for chunk in bytes.utf8_chunks() {
-        valid += chunk.valid().chars().filter(|c| c.len_utf8() > 2).count();
-        invalid += chunk.invalid().len();
-    }
-    if valid >= invalid {
-        String::from_utf8_lossy(bytes)
-    } else if looks_like_gb18030(bytes) {
-        GB18030.decode_without_bom_handling(bytes).0
-    } else {
-        WINDOWS_1252.decode_without_bom_handling(bytes).0
-    }
+    let encoding = if str::from_utf8(bytes).is_ok() { UTF_8 } else { guess(bytes) };
+    encoding.decode_without_bom_handling(bytes).0
 }
 
-/// A stray byte before a letter is also valid GB18030, and reading it so would lose the letter.
-fn looks_like_gb18030(mut bytes: &[u8]) -> bool {
-    let mut balance = 0_i64;
-    loop {
-        let (length, weight) = match bytes {
-            [] => return balance > 0,
-            [0..=0x7f, ..] => (1, 0),
-            [0x81..=0xfe, b'0'..=b'9', 0x81..=0xfe, b'0'..=b'9', ..] => (4, 2),
-            [0x81..=0xfe, 0x80..=0xfe, ..] => (2, 2),
-            _ => (1, -1),
-        };
-        balance += weight;
-        bytes = &bytes[length..];
-    }
+fn guess(bytes: &[u8]) -> &'static Encoding {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    // Not the last bytes, since a line may have been cut inside a character.
+    detector.feed(bytes, false);
+    // One line says little, and most logs that are not UTF-8 are Chinese.
+    detector.guess(Some(b"cn"), Utf8Detection::Allow)
 }
 
 #[test]
 fn decodes_what_windows_saves() {
-    assert_eq!(text_of(&GB18030.encode("kk 安装失败").0), "kk 安装失败");
-    assert_eq!(text_of(&WINDOWS_1252.encode("échec du déploiement").0), "échec du déploiement");
-    assert_eq!(text_of(&["安装失败".as_bytes(), b"\xff"].concat()), "安装失败\u{fffd}");
+    use encoding_rs::{GB18030, WINDOWS_1252};
+    for text in ["kk 安装失败", "bash: conntrack: 未找到命令", "错误：无法", "权限不够"]
+    {
+        assert_eq!(text_of(&GB18030.encode(text).0), text);
+    }
+    for text in ["échec du déploiement", "Die Datei läßt sich nicht öffnen", "it’s “gone”"]
+    {
+        assert_eq!(text_of(&WINDOWS_1252.encode(text).0), text);
+    }
+}
+
+#[test]
+fn a_line_that_is_cut_inside_a_character_is_still_utf8() {
+    assert_eq!(text_of(&"安装失败了".as_bytes()[..14]), "安装失败\u{fffd}");
 }

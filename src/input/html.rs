@@ -40,7 +40,6 @@ const INLINE: [&str; 22] = [
 ];
 const HIDDEN: [(&str, &str); 2] = [("script", "</script>"), ("style", "</style>")];
 const LONGEST_TAG: usize = 2048;
-const LONGEST_ENTITY: usize = 10;
 
 #[derive(Default)]
 pub(super) struct Stripper {
@@ -68,24 +67,20 @@ impl Stripper {
                 let Some((_, after)) = rest.split_once(end) else { break };
                 (self.hidden_until, rest) = (None, after);
             }
-            let Some(start) = rest.find(['<', '&']) else {
-                text.push_str(rest);
+            let start = rest.find('<').unwrap_or(rest.len());
+            html_escape::decode_html_entities_to_string(&rest[..start], &mut text);
+            if start == rest.len() {
                 break;
-            };
-            text.push_str(&rest[..start]);
-            rest = self.take_markup(&rest[start..], &mut text);
+            }
+            rest = self.take_tag(&rest[start..], &mut text);
         }
         // A break at either end of the line is the line's own.
         Cow::Owned(text.trim_matches('\n').to_owned())
     }
 
-    fn take_markup<'a>(&mut self, markup: &'a str, text: &mut String) -> &'a str {
-        if let Some((character, rest)) = entity(markup) {
-            text.push(character);
-            return rest;
-        }
+    fn take_tag<'a>(&mut self, markup: &'a str, text: &mut String) -> &'a str {
         let Some((name, rest)) = tag(markup) else {
-            text.push_str(&markup[..1]);
+            text.push('<');
             return &markup[1..];
         };
         let whole = &markup[..markup.len() - rest.len()];
@@ -130,28 +125,4 @@ fn tag(markup: &str) -> Option<(&'static str, &str)> {
     let name = known.find(|name| name.eq_ignore_ascii_case(&inner[..length]))?;
     let end = inner.bytes().take(LONGEST_TAG).position(|byte| matches!(byte, b'>' | b'<'))?;
     Some((name, inner[end..].strip_prefix('>')?))
-}
-
-fn entity(markup: &str) -> Option<(char, &str)> {
-    let inner = markup.strip_prefix('&')?;
-    let end = inner.bytes().take(LONGEST_ENTITY).position(|byte| byte == b';')?;
-    let character = match &inner[..end] {
-        "lt" => '<',
-        "gt" => '>',
-        "amp" => '&',
-        "quot" | "ldquo" | "rdquo" => '"',
-        "apos" | "lsquo" | "rsquo" => '\'',
-        "nbsp" => ' ',
-        "ndash" => '–',
-        "mdash" => '—',
-        "hellip" => '…',
-        name => {
-            let number = name.strip_prefix('#')?;
-            let code = number
-                .strip_prefix(['x', 'X'])
-                .map_or(number.parse(), |hex| u32::from_str_radix(hex, 16));
-            char::from_u32(code.ok()?).filter(|c| !c.is_control() || matches!(c, '\n' | '\t'))?
-        }
-    };
-    Some((character, &inner[end + 1..]))
 }

@@ -8,6 +8,7 @@ pub(crate) mod encoding;
 mod envelope;
 pub(crate) mod html;
 mod markdown;
+pub(crate) mod packing;
 mod prefix;
 mod shape;
 mod terminal;
@@ -184,7 +185,8 @@ impl Cleaner {
         };
         match self.html.strip(&shown) {
             Cow::Borrowed(text) => push(text),
-            Cow::Owned(text) => text.split('\n').for_each(push),
+            // An entity can stand for a control character.
+            Cow::Owned(text) => text.split('\n').for_each(|line| push(&terminal::shown(line))),
         }
     }
 

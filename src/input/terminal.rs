@@ -1,7 +1,8 @@
 //! What a terminal would show of a line: no colour codes, no overdrawn text.
 
-use crate::search;
 use std::borrow::Cow;
+
+use crate::{escapes, search};
 
 /// How the escape character reads once it has been copied or logged as text.
 const SPELLED_ESCAPES: [&str; 9] =
@@ -28,42 +29,20 @@ fn is_control(byte: u8) -> bool {
 
 fn without_controls(raw: &str) -> String {
     let mut text = String::with_capacity(raw.len());
-    let mut overdrawn = false;
-    let mut rest = raw;
-    while !rest.is_empty() {
-        let (plain, tail) = rest.split_at(rest.bytes().position(is_control).unwrap_or(rest.len()));
-        if overdrawn && !plain.trim_ascii().is_empty() {
-            text.clear();
-            overdrawn = false;
-        }
-        text.push_str(plain);
-        rest = match tail.as_bytes().first() {
-            None => break,
-            Some(0x1b) => after_escape(&tail[1..]),
-            Some(control) => {
-                overdrawn |= *control == b'\r';
-                if *control == 0x08 {
-                    text.pop();
-                }
-                &tail[1..]
+    // Where the text after a carriage return starts, while it is only spaces.
+    let mut redrawn_from = None;
+    escapes::for_each_outside(raw, |character| match character {
+        '\r' => redrawn_from = Some(text.len()),
+        '\x08' => _ = text.pop(),
+        _ if u8::try_from(character).is_ok_and(is_control) => {}
+        _ => {
+            if let Some(start) = redrawn_from.take_if(|_| !character.is_ascii_whitespace()) {
+                text.drain(..text.floor_char_boundary(start));
             }
-        };
-    }
-    text
-}
-
-fn after_escape(sequence: &str) -> &str {
-    let after =
-        |end: Option<usize>| end.and_then(|end| sequence.get(end + 1..)).unwrap_or(sequence);
-    match sequence.as_bytes() {
-        [b'[', body @ ..] => {
-            after(body.iter().position(|byte| !(0x20..0x40).contains(byte)).map(|at| at + 1))
+            text.push(character);
         }
-        [b']', ..] => sequence.find(['\x07', '\x1b']).map_or("", |end| &sequence[end..]),
-        [b'(' | b')', ..] => after(Some(1)),
-        [b'0'..=b'~', ..] => after(Some(0)),
-        _ => sequence,
-    }
+    });
+    text
 }
 
 /// Removes `^[[31m`, `\033[31m`, a bare `[31m` and the like. `None` where there are none.

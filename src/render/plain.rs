@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-const ESCAPE: char = '\u{1b}';
+use crate::escapes;
 
 /// `text` as one line. Line breaks and tabs become spaces; colour codes, other control characters
 /// and direction overrides are dropped.
@@ -11,18 +11,11 @@ pub(crate) fn line(text: &str) -> Cow<'_, str> {
         return Cow::Borrowed(text);
     }
     let mut safe = String::with_capacity(text.len());
-    let mut chars = text.chars().peekable();
-    while let Some(next) = chars.next() {
-        match next {
-            ESCAPE if chars.next_if_eq(&'[').is_some() => {
-                while chars.next_if(|c| (' '..='?').contains(c)).is_some() {}
-                chars.next_if(|c| ('@'..='~').contains(c));
-            }
-            _ if !is_unsafe(next) => safe.push(next),
-            _ if next.is_whitespace() => safe.push(' '),
-            _ => {}
-        }
-    }
+    escapes::for_each_outside(text, |character| match character {
+        _ if !is_unsafe(character) => safe.push(character),
+        _ if character.is_whitespace() => safe.push(' '),
+        _ => {}
+    });
     Cow::Owned(safe)
 }
 
@@ -55,7 +48,7 @@ mod tests {
     #[test]
     fn keeps_only_what_can_be_seen() {
         assert_eq!(line("\x1b[1;31mred\x1b[0m\tand\u{202e} 红\x07\u{9b}"), "red and 红");
-        assert_eq!(line("\x1b]0;title\x07"), "]0;title");
+        assert_eq!(line("\x1b]0;title\x07$ ls"), "$ ls");
     }
 
     #[cfg(feature = "cli")]

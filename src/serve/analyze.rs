@@ -13,10 +13,7 @@ use super::{
     routes::Job,
     sources::{self, Source},
 };
-use crate::{
-    Analyzer, Report, Stream,
-    bundle::{Files, Peeked},
-};
+use crate::{Analyzer, Report, Stream, bundle::Files, unpack::Peeked};
 
 /// How much is read between looks at the clock.
 const SLICE_BYTES: usize = 16 * 1024;
@@ -57,7 +54,7 @@ pub(super) fn answer(job: Job, paste: Paste) -> Result<Response, Refusal> {
 }
 
 fn is_archive(bytes: &[u8]) -> bool {
-    Peeked::new(bytes).is_ok_and(|peeked| peeked.is_archive())
+    Peeked::new(bytes).is_archive()
 }
 
 fn alone(analyzer: &Analyzer, log: &[u8], deadline: Instant) -> Result<Report, Refusal> {

@@ -1,8 +1,7 @@
 //! Receives a request's body within the limits of size, time and memory.
 
-use std::{io::Read, sync::Arc, time::Duration};
+use std::{sync::Arc, time::Duration};
 
-use flate2::read::MultiGzDecoder;
 use http_body_util::BodyExt;
 use hyper::{
     Request,
@@ -16,7 +15,10 @@ use tokio::{
 };
 
 use super::{Settings, response::Refusal};
-use crate::Error;
+use crate::{
+    input::packing::{GZIP_MAGIC, ZIP_MAGIC},
+    unpack,
+};
 
 /// Nearly every post is under this size, and such a paste never waits for a larger one.
 const SMALL_BYTES: usize = 128 * 1024;
@@ -24,8 +26,6 @@ const SMALL_BYTES: usize = 128 * 1024;
 const LARGEST_AT_ONCE: usize = 8;
 /// How long to go on discarding a refused body. Most clients read no answer until all is sent.
 const DISCARD_TIME: Duration = Duration::from_secs(2);
-const GZIP_MAGIC: &[u8] = &[0x1f, 0x8b];
-const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
 const PICTURE_MAGICS: [&[u8]; 3] = [b"\x89PNG", b"\xff\xd8\xff", b"WEBP"];
 
 /// The memory that large pastes share, in bytes.
@@ -99,16 +99,8 @@ impl Paste {
         if !self.bytes.starts_with(GZIP_MAGIC) {
             return Ok(self);
         }
-        let mut text = Vec::new();
-        let mut unpacker = MultiGzDecoder::new(self.as_ref()).take(limit as u64 + 1);
-        unpacker.read_to_end(&mut text).map_err(|_| Error::Gzip)?;
-        if text.len() > limit {
-            Err(Refusal::TooLarge { limit })
-        } else if text.starts_with(GZIP_MAGIC) {
-            Err(Error::Binary.into())
-        } else {
-            self.replace(text)
-        }
+        let text = unpack::gunzip_within(&self.bytes, limit)?;
+        self.replace(text.ok_or(Refusal::TooLarge { limit })?)
     }
 
     /// Swaps in other `bytes`, such as an answer that a slow client will take long to read.

@@ -179,7 +179,7 @@ fn links(post: &str, forum: ForumName, forum_url: &str) -> Vec<String> {
     let found = LINK.captures_iter(post).map(|it| it.extract()).filter(|it| !is_ornament(it.0));
     let address = |(_, [link]): (&str, [&str; 1])| match (forum, link.strip_prefix("upload://")) {
         (ForumName::Discourse, Some(name)) => format!("{forum_url}/uploads/short-url/{name}"),
-        _ => resolved(&link.replace("&amp;", "&"), forum_url),
+        _ => resolved(&html_escape::decode_html_entities(link), forum_url),
     };
     found.map(address).collect()
 }

@@ -44,7 +44,7 @@ pub(super) fn after_source(text: &str) -> Option<&str> {
     let (fields, rest) =
         text.split_at(memchr::memchr(b'|', &text.as_bytes()[..text.len().min(LONGEST)])?);
     let mut words = fields.as_bytes().rsplit(|byte| *byte == b' ').skip(1);
-    let is_field = |word: &[u8]| word.iter().any(|byte| *byte == b'=');
+    let is_field = |word: &[u8]| word.contains(&b'=');
     after_gap(&rest[1..]).filter(|_| words.all(is_field) && !fields.contains('"'))
 }
 
