@@ -36,7 +36,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     fs::write(out.join("built_in.rs"), table + "]")?;
     fs::write(out.join("phrases.rs"), texts.embed(&Vec::from_iter(phrases).join("\n")))?;
-    fs::write(out.join("steps.rs"), by_name("steps", "Step", &mut texts)?)?;
+    fs::write(out.join("steps.rs"), by_name("steps", "WrittenStep", &mut texts)?)?;
     fs::write(out.join("values.rs"), by_name("values", "Value", &mut texts)?)?;
     for path in files("messages")? {
         let module = messages::module(&fs::read_to_string(&path)?)

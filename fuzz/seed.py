@@ -8,7 +8,9 @@ import html
 import io
 import json
 import re
+import tarfile
 import textwrap
+import zipfile
 from pathlib import Path
 
 FUZZ = Path(__file__).resolve().parent
@@ -82,6 +84,19 @@ def exports(log: str) -> list[tuple[str, str]]:
     ]
 
 
+def bundles(log: str) -> list[bytes]:
+    members = {"kubekey.log.1": log[:300].encode(), "pods/kube-system_etcd-cp1_0/etcd/0.log": log[-300:].encode()}
+    tar, zipped = io.BytesIO(), io.BytesIO()
+    with tarfile.open(fileobj=tar, mode="w") as as_tar, zipfile.ZipFile(zipped, "w") as as_zip:
+        for name, text in members.items():
+            header = tarfile.TarInfo(name)
+            header.size = len(text)
+            as_tar.addfile(header, io.BytesIO(text))
+            as_zip.writestr(zipfile.ZipInfo(name), text)
+    # tarfile pads its output to ten kilobytes.
+    return [tar.getvalue()[:3072], zipped.getvalue(), gzip.compress(tar.getvalue(), mtime=0)]
+
+
 def main() -> None:
     for number, path in enumerate(sorted(ROOT.glob("corpus/*/*.log"))):
         whole = path.read_text(errors="replace")
@@ -90,6 +105,9 @@ def main() -> None:
         save("dialects", whole[:TAIL_CHARS])
         save("redaction", log[-300:])
         save("recognized", log[-300:])
+        save("bundles", bundles(log)[number % 3])
+        for table in re.findall(r"^(?:NAME|CONTAINER|Events:|Name:|●).*(?:\n.+){1,12}", whole, re.MULTILINE):
+            save("tables", chr(number % 4) + table)
         forms = pastes(log)
         save("input", forms[number % len(forms)])
         for body in re.findall(r"(?:=> |^\*{20,}\n(?=\{))(.*?)(?:\n\n|\Z)", whole, re.DOTALL | re.MULTILINE):
@@ -97,6 +115,8 @@ def main() -> None:
         shapes = exports(log[-600:])
         name, export = shapes[number % len(shapes)]
         save("exports", chr(NAMES.index(name) + len(NAMES) * (number % FORMATS)) + export)
+    for path in sorted(ROOT.glob("tests/front/configs/*")):
+        save("configs", path.read_bytes())
     # The corpus holds no secrets, so these come from the samples of the unit tests.
     for sample in re.findall(r'^    r?#?"(.*«.*)"#?,$', (ROOT / "src/redact/tests.rs").read_text(), re.MULTILINE):
         sample = re.sub("[«»]", "", sample)

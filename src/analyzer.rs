@@ -9,15 +9,16 @@ use std::{
 };
 
 use crate::{
-    Error, Language, Report,
     case::Case,
     config::Gatherer,
     dialect::{self, NESTING, Parser},
+    error::Error,
     input::{Line, Reader},
     observe::Subject,
     picture::Picture,
     reading::{Reading, Surroundings},
     redact::Secrets,
+    report::{Language, Report},
     run::Tracker,
     signature::{self, Database, Entry},
 };

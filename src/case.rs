@@ -5,22 +5,22 @@
 use std::cmp::Reverse;
 
 use crate::{
-    Environment, Language, Outcome, Report,
-    advise::{Adviser, Label},
+    advise::{Adviser, SourceName},
     config, explain,
     reading::Reading,
+    report::{Environment, Language, Outcome, Report},
     signature::Database,
 };
 
 pub(crate) struct Case<'a> {
-    sources: Vec<(Label<'a>, &'a Reading)>,
+    sources: Vec<(SourceName<'a>, &'a Reading)>,
     /// The places of the sources whose runs count.
     deciding: Vec<usize>,
 }
 
 impl<'a> Case<'a> {
     pub(crate) fn of_one(reading: &'a Reading) -> Self {
-        Self { sources: vec![(Label::Only, reading)], deciding: vec![0] }
+        Self { sources: vec![(SourceName::Only, reading)], deciding: vec![0] }
     }
 
     /// Files, in any order, or one with no name. Every failed run counts, unless its log has been rotated since.
@@ -46,14 +46,15 @@ impl<'a> Case<'a> {
         let decides = |place: &usize| worst.is_some() && urgency(files[*place].1) == worst;
         let deciding = (0..files.len()).filter(decides).collect();
         Self {
-            sources: files.into_iter().map(|(name, it)| (Label::File(name), it)).collect(),
+            sources: files.into_iter().map(|(name, it)| (SourceName::File(name), it)).collect(),
             deciding,
         }
     }
 
     /// One author's posts, oldest first. The first failed run counts, and later posts can explain it.
     pub(crate) fn of_posts(posts: impl IntoIterator<Item = (&'a str, &'a Reading)>) -> Self {
-        let sources: Vec<_> = posts.into_iter().map(|(name, it)| (Label::Post(name), it)).collect();
+        let sources: Vec<_> =
+            posts.into_iter().map(|(name, it)| (SourceName::Post(name), it)).collect();
         let runs = (0..sources.len()).filter(|place| urgency(sources[*place].1).is_some());
         let deciding = runs.min_by_key(|place| Reverse(urgency(sources[*place].1)));
         Self { sources, deciding: deciding.into_iter().collect() }

@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use crate::{
-    Tool,
     input::{Line, Transcript},
+    report::Tool,
 };
 
 #[derive(Clone, Copy, Debug)]
@@ -84,7 +84,7 @@ pub(crate) enum Kind<'a> {
 #[serde(tag = "event", rename_all = "kebab-case")]
 pub(crate) enum Own<'a> {
     /// The head of a KubeKey record, whose body is the lines that follow.
-    Record { host: &'a str, stream: Stream },
+    Record { host: &'a str, stream: RecordKind },
     /// KubeKey's closing error, before the entries for its hosts.
     Closing { pipeline: Option<&'a str>, module: Option<&'a str>, task: Option<&'a str> },
     /// KubeKey's account of a failed shell command: its first line, its last, or both.
@@ -166,7 +166,7 @@ pub(crate) enum Program {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Stream {
+pub(crate) enum RecordKind {
     /// A notice, or the error of one attempt.
     Message,
     /// A command's output, whether or not it succeeded.

@@ -7,13 +7,13 @@ use serde::Deserialize;
 /// The first Kubernetes minor without dockershim.
 pub(crate) const DOCKERSHIM_REMOVED: u32 = 24;
 
-static TABLE: LazyLock<Table> = LazyLock::new(|| {
+static TABLE: LazyLock<ReleaseTable> = LazyLock::new(|| {
     let table = toml::from_str(include_str!("../grammars/kubekey-releases.toml"));
     table.expect("a test has loaded the built-in file")
 });
 
 #[derive(Deserialize)]
-struct Table {
+struct ReleaseTable {
     kubesphere: BTreeMap<String, String>,
     kk: Vec<Release>,
 }
@@ -145,7 +145,7 @@ mod tests {
     fn a_refused_upgrade_is_sent_to_a_release_that_takes_it() {
         let log = "failed: [cp1] [CheckDesiredK8sVersion] exec failed after 3 retries: \
                    does not support upgrade to Kubernetes v1.31.0";
-        let steps = format!("{:?}", crate::analyze(log).unwrap().findings[0].steps);
+        let steps = format!("{:?}", crate::analyzer::analyze(log).unwrap().findings[0].steps);
         assert!(steps.contains("kk v3.1.7") && !steps.contains("v3.1.5"), "{steps}");
     }
 

@@ -36,6 +36,8 @@ pub mod cli;
 #[cfg(feature = "cli")]
 mod collect;
 mod config;
+#[cfg(feature = "cli")]
+mod config_files;
 mod dialect;
 mod embedded;
 mod environment;

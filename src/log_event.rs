@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::{
-    Error,
     dialect::{self, Parser, ansible::result},
+    error::Error,
     event::{Event, Kind, Own},
     input::{Line, Reader, Transcript},
     redact::Secrets,

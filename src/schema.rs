@@ -45,7 +45,7 @@ mod tests {
     #[test]
     fn the_reports_schema_is_that_of_the_types() {
         let mut schema =
-            super::generator("/$defs").into_root_schema_for::<crate::Report>().to_value();
+            super::generator("/$defs").into_root_schema_for::<crate::report::Report>().to_value();
         schema["properties"]["file"] = json!({
             "description": "The input's name, when the command was given several.",
             "type": "string",

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::{Language, messages::say, redact, render::plain};
+use crate::{messages::say, redact::redact, render::plain, report::Language};
 
 /// How many members a note names.
 const NAMED: usize = 5;

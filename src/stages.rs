@@ -3,8 +3,9 @@
 use std::{hint::black_box, path::Path};
 
 use crate::{
-    Analyzer, Error,
+    analyzer::Analyzer,
     dialect::{self, NESTING, Parser},
+    error::Error,
     event::Event,
     input::{Line, Reader},
     run::Tracker,

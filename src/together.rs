@@ -1,11 +1,16 @@
 //! The library's entry points for several sources: named texts, or the posts of a thread.
 
 use crate::{
-    Analyzer, Error, Report, Thread,
+    analyzer::Analyzer,
     case::Case,
+    error::Error,
     redact::Secrets,
+    report::Report,
     skipped::{Reason, Skipped, shown},
-    thread::asker::{self, ReadPost},
+    thread::{
+        Thread,
+        asker::{self, ReadPost},
+    },
 };
 
 impl Analyzer {

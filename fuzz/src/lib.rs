@@ -8,6 +8,10 @@ const MAX_EVIDENCE_CHARS: usize = 500;
 /// Far above a real report, and far below one that repeats its input for each host or finding.
 const MAX_REPORT_BYTES: usize = 256 << 10;
 
+/// A failure that says little, so that whatever is pasted below it may explain it.
+pub const TIMEOUT: &str =
+    "error execution phase wait-control-plane: couldn't initialize a Kubernetes cluster\n```\n";
+
 /// The built-in signatures, in a language that `choice` picks.
 pub fn analyzer(choice: usize) -> &'static Analyzer {
     static ANALYZERS: LazyLock<[Analyzer; 2]> = LazyLock::new(|| {
@@ -20,13 +24,18 @@ pub fn analyzer(choice: usize) -> &'static Analyzer {
 /// Diagnoses `log`, and checks the report unless the log is refused.
 pub fn check_log(log: &[u8]) -> Option<Report> {
     let report = analyzer(log.len()).analyze(log).ok()?;
-    check_report(&report);
-    let formats = whyfail::fuzzing::render(&report, log.len() % 160).expect("a report is drawn");
+    check_drawn(&report, log.len() % 160);
+    Some(report)
+}
+
+/// Checks a report, and each format of it at this width.
+pub fn check_drawn(report: &Report, width: usize) {
+    check_report(report);
+    let formats = whyfail::fuzzing::render(report, width).expect("a report is drawn");
     formats.iter().for_each(|text| check_printable(text));
     let [_, _, json] = formats;
     assert!(json.len() <= MAX_REPORT_BYTES, "the report has {} bytes", json.len());
-    assert_eq!(serde_json::from_str::<Report>(&json).expect("a report is read back"), report);
-    Some(report)
+    assert_eq!(&serde_json::from_str::<Report>(&json).expect("a report is read back"), report);
 }
 
 /// What the JSON contract promises of any report.

@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::facts::{Basis, Facts};
+use super::facts::{Facts, Provenance};
 use crate::{
-    Blank, Effect, Language,
     redact::MASK,
+    report::{Blank, Effect, Language},
     signature::{
         Signature, Value,
         template::{self, is_inert, is_plain_word},
@@ -24,18 +24,18 @@ pub(super) fn fill(
     facts: &Facts,
 ) -> Option<String> {
     let written = &without_ruled_out_fallbacks(written, facts);
-    let is_allowed = |name: &str, value: &str, basis: Basis| {
+    let is_allowed = |name: &str, value: &str, basis: Provenance| {
         let kind = signature.filter(|it| it.format > 1).and_then(|it| it.kind_of(name));
         effect == Effect::Reads
-            || (basis != Basis::Guessed && kind.is_none_or(|kind| kind.is_all_of(value)))
+            || (basis != Provenance::Guessed && kind.is_none_or(|kind| kind.is_all_of(value)))
     };
     let value = |name: &str| {
         let (value, basis) = facts.with_basis(name)?;
         let is_safe = match basis {
-            Basis::Written => true,
-            Basis::Pictured => false,
-            Basis::Typed => !value.starts_with('-') && value.split(' ').all(is_inert),
-            Basis::Known | Basis::Guessed => is_plain_word(&value),
+            Provenance::Written => true,
+            Provenance::Pictured => false,
+            Provenance::Typed => !value.starts_with('-') && value.split(' ').all(is_inert),
+            Provenance::Known | Provenance::Guessed => is_plain_word(&value),
         };
         (is_safe && !value.contains(MASK) && is_allowed(name, &value, basis)).then_some(value)
     };
@@ -61,7 +61,7 @@ pub(super) fn fill(
 fn without_ruled_out_fallbacks<'a>(written: &'a str, facts: &Facts) -> Cow<'a, str> {
     template::placeholders(written).fold(written.into(), |command, it| {
         match it.fallback.and_then(|usual| Some((usual, facts.with_basis(it.name)?))) {
-            Some((usual, (value, Basis::Pictured))) if value != usual => {
+            Some((usual, (value, Provenance::Pictured))) if value != usual => {
                 command.replace(&written[it.span], &format!("{{{}}}", it.name)).into()
             }
             _ => command,

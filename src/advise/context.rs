@@ -4,13 +4,13 @@ use std::{cell::RefCell, cmp::Reverse};
 
 use super::{Adviser, facts::Told};
 use crate::{
-    Environment, Outcome, Report, Tool,
     claim::{Claim, Hints},
     config::Setting,
     dialect::state,
     explain::{Chain, Item, Stance},
     observe::{Origin, RecoveryKind, Sameness, Voice},
     reading::Reading,
+    report::{Environment, Outcome, Report, Tool},
     signature::{
         Service,
         step::{POD_EVENTS, POD_LIST},

@@ -4,12 +4,12 @@ use std::borrow::Cow;
 
 use super::context::{Context, Held};
 use crate::{
-    Environment,
     claim::Claim,
     config::Setting,
     kubekey_releases::{self, DOCKERSHIM_REMOVED},
     observe::Origin,
-    signature::{Is, Pattern, Service, Source, Value, step::When, template},
+    report::Environment,
+    signature::{Is, Pattern, Service, Value, ValueSource, step::When, template},
 };
 
 const MOST_HOSTS: usize = 3;
@@ -24,11 +24,11 @@ pub(super) struct Facts<'a> {
     pub(super) held: Option<Held>,
 }
 
-pub(super) type Told<'a> = (Cow<'a, str>, Basis);
+pub(super) type Told<'a> = (Cow<'a, str>, Provenance);
 
 /// How a value came to be known.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Basis {
+pub(super) enum Provenance {
     /// A signature's group, or what whyfail knows of the case.
     Known,
     /// The start of a command, from `grammars/values`.
@@ -51,12 +51,12 @@ impl<'a> Facts<'a> {
         let known = self.group(name).map(Cow::from).or_else(|| self.fact(name));
         let Some(value) = known else { return self.declared(name) };
         let version = self.group("version").filter(|_| BY_VERSION.contains(&name));
-        let basis = self.basis(version.unwrap_or(&value), Basis::Known);
+        let basis = self.basis(version.unwrap_or(&value), Provenance::Known);
         Some((value, basis))
     }
 
-    fn basis(&self, value: &str, otherwise: Basis) -> Basis {
-        if self.context.may_be_misread(value) { Basis::Pictured } else { otherwise }
+    fn basis(&self, value: &str, otherwise: Provenance) -> Provenance {
+        if self.context.may_be_misread(value) { Provenance::Pictured } else { otherwise }
     }
 
     fn declared(&self, name: &str) -> Option<Told<'a>> {
@@ -70,8 +70,9 @@ impl<'a> Facts<'a> {
         remembered.unwrap_or_else(|| {
             let value = Value::named(name)?;
             let told = value.from.iter().find_map(|source| self.told_by(source));
-            let told = told
-                .map(|(text, basis)| (text, if value.is_program { Basis::Written } else { basis }));
+            let told = told.map(|(text, basis)| {
+                (text, if value.is_program { Provenance::Written } else { basis })
+            });
             self.context.told.borrow_mut().push((name.to_owned(), told.clone()));
             told
         })
@@ -85,13 +86,13 @@ impl<'a> Facts<'a> {
         self.context.seen().any(|text| pattern.is_match(text))
     }
 
-    fn told_by(&self, source: &Source) -> Option<Told<'static>> {
+    fn told_by(&self, source: &ValueSource) -> Option<Told<'static>> {
         if !self.hold(&source.when) {
             return None;
         }
         let (pattern, texts, basis): (_, Vec<&str>, _) = match (&source.typed, &source.seen) {
-            (Some(typed), _) => (Some(typed), self.context.typed.clone(), Basis::Typed),
-            (None, seen) => (seen.as_ref(), self.context.seen().collect(), Basis::Guessed),
+            (Some(typed), _) => (Some(typed), self.context.typed.clone(), Provenance::Typed),
+            (None, seen) => (seen.as_ref(), self.context.seen().collect(), Provenance::Guessed),
         };
         let Some(is) = &source.is else {
             let mut groups =
@@ -102,9 +103,10 @@ impl<'a> Facts<'a> {
         };
         let fits = pattern.is_none_or(|pattern| texts.iter().any(|text| pattern.is_match(text)));
         let value = fits.then(|| template::fill(is, |name| self.get(name)))??;
-        let is_pictured = |name| self.with_basis(name).is_some_and(|it| it.1 == Basis::Pictured);
+        let is_pictured =
+            |name| self.with_basis(name).is_some_and(|it| it.1 == Provenance::Pictured);
         let is_pictured = template::placeholders(is).any(|it| is_pictured(it.name));
-        Some((value.into(), if is_pictured { Basis::Pictured } else { Basis::Known }))
+        Some((value.into(), if is_pictured { Provenance::Pictured } else { Provenance::Known }))
     }
 
     /// The failed hosts, less the installer's name for its own machine.

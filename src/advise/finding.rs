@@ -7,11 +7,10 @@ use super::{
     plan::{Plan, plan},
 };
 use crate::{
-    ChainLink, Confidence, Evidence, Finding, Language, Report,
     claim::{Claim, PassedOver, quote},
     explain::{Chain, Item, Stance},
     messages::say,
-    report::UNKNOWN,
+    report::{ChainLink, Confidence, Evidence, Finding, Language, Report, UNKNOWN},
     signature::{Entry, Is, Signature, template},
 };
 

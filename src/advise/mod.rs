@@ -12,14 +12,15 @@ pub(crate) mod rulings;
 use std::borrow::Cow;
 
 use crate::{
-    Environment, Evidence, Failure, Finding, Harmless, Language, Outcome, Report, Tool,
     claim::Claim,
     dialect::{self, NESTING},
     event::Kind,
     explain::{Diagnosis, Item, Stance},
     observe::Voice,
     reading::Reading,
-    report::SCHEMA,
+    report::{
+        Environment, Evidence, Failure, Finding, Harmless, Language, Outcome, Report, SCHEMA, Tool,
+    },
     signature::{Database, template},
 };
 
@@ -28,7 +29,7 @@ const MOST_HARMLESS: usize = 8;
 
 /// What evidence calls its source.
 #[derive(Clone, Copy)]
-pub(crate) enum Label<'a> {
+pub(crate) enum SourceName<'a> {
     /// The case has no other.
     Only,
     File(&'a str),
@@ -37,7 +38,7 @@ pub(crate) enum Label<'a> {
 
 /// A diagnosed case, with all that its wording needs.
 pub(crate) struct Adviser<'a> {
-    pub(crate) sources: &'a [(Label<'a>, &'a Reading)],
+    pub(crate) sources: &'a [(SourceName<'a>, &'a Reading)],
     /// The places of the sources whose runs count.
     pub(crate) deciding: &'a [usize],
     /// What its sources state, taken together.
@@ -157,7 +158,7 @@ impl Adviser<'_> {
     }
 
     /// The source that line numbers with no name are of: that of the run, or else of the answer.
-    fn main(&self) -> Option<(Label<'_>, &Reading)> {
+    fn main(&self) -> Option<(SourceName<'_>, &Reading)> {
         let Diagnosis { pool, chains, .. } = self.diagnosis;
         let answered = chains.first().map(|chain| pool[chain.root()].source);
         let place = self.deciding.first().copied().or(answered).unwrap_or(0);
@@ -176,7 +177,7 @@ impl Adviser<'_> {
     }
 }
 
-impl Label<'_> {
+impl SourceName<'_> {
     fn file(self) -> Option<String> {
         if let Self::File(name) = self { Some(name.to_owned()) } else { None }
     }

@@ -1,7 +1,11 @@
 //! The sentences that a report adds for its reader.
 
 use super::Adviser;
-use crate::{Confidence, Outcome, Report, messages::say, reading::LeftOut};
+use crate::{
+    messages::say,
+    reading::LeftOut,
+    report::{Confidence, Outcome, Report},
+};
 
 impl Adviser<'_> {
     pub(super) fn notes(&self, report: &Report, cleared: &[String]) -> Vec<String> {

@@ -2,13 +2,12 @@
 
 use serde::Serialize;
 
-use super::{Adviser, Label};
+use super::{Adviser, SourceName};
 use crate::{
-    Language,
     claim::{Claim, Doubt, Link, PassedOver},
     explain::{Cancelled, Chain, Item, Stance},
     messages::say,
-    report::UNKNOWN,
+    report::{Language, UNKNOWN},
 };
 
 /// One claim, and what became of it.
@@ -69,8 +68,8 @@ impl Adviser<'_> {
         let origin = &claim.message.origin;
         Ruling {
             source: match self.sources[source].0 {
-                Label::Only => None,
-                Label::File(name) | Label::Post(name) => Some(name.to_owned()),
+                SourceName::Only => None,
+                SourceName::File(name) | SourceName::Post(name) => Some(name.to_owned()),
             },
             line: origin.at.line,
             id: self.id(claim).to_owned(),

@@ -5,13 +5,13 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use crate::{
-    Analyzer,
+    analyzer::Analyzer,
     signature::{Entry, template},
 };
 
 /// A signature in a list.
 #[derive(Serialize)]
-pub(crate) struct Listed<'a> {
+pub(crate) struct ListedSignature<'a> {
     pub(crate) id: &'a str,
     pub(crate) category: &'a str,
     pub(crate) is: &'static str,
@@ -20,14 +20,14 @@ pub(crate) struct Listed<'a> {
 }
 
 /// Every signature, by category and id.
-pub(crate) fn list(analyzer: &Analyzer) -> Vec<Listed<'_>> {
+pub(crate) fn list(analyzer: &Analyzer) -> Vec<ListedSignature<'_>> {
     let entries = analyzer.database().entries.iter();
     let mut rows: Vec<_> = entries.filter_map(|entry| listed(analyzer, entry)).collect();
     rows.sort_by_key(|row| (row.category, row.id));
     rows
 }
 
-fn listed<'a>(analyzer: &Analyzer, entry: &'a Entry) -> Option<Listed<'a>> {
+fn listed<'a>(analyzer: &Analyzer, entry: &'a Entry) -> Option<ListedSignature<'a>> {
     let signature = entry.signature()?;
     let title = &signature.advice(analyzer.language()).title;
     let has_fallback = |name: &str| {
@@ -35,7 +35,7 @@ fn listed<'a>(analyzer: &Analyzer, entry: &'a Entry) -> Option<Listed<'a>> {
     };
     let title =
         template::fill(title, |name| (!has_fallback(name)).then(|| name.to_uppercase().into()))?;
-    Some(Listed { id: &entry.id, category: &entry.folder, is: signature.is.into(), title })
+    Some(ListedSignature { id: &entry.id, category: &entry.folder, is: signature.is.into(), title })
 }
 
 /// A signature's file, under a comment with its path.
@@ -46,7 +46,7 @@ pub(crate) fn file(analyzer: &Analyzer, id: &str) -> Option<String> {
 }
 
 /// The signatures whose files have every word of `query`. Those with most in their titles come first.
-pub(crate) fn search<'a>(analyzer: &'a Analyzer, query: &str) -> Vec<Listed<'a>> {
+pub(crate) fn search<'a>(analyzer: &'a Analyzer, query: &str) -> Vec<ListedSignature<'a>> {
     let query = query.to_lowercase();
     let words: BTreeSet<&str> = query.split_whitespace().collect();
     let has_all = |entry: &&Entry| {

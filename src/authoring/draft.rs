@@ -2,7 +2,7 @@
 
 use toml::Value;
 
-use crate::{Evidence, Finding};
+use crate::report::{Evidence, Finding};
 
 /// A clause shorter than this says too little to be a pattern by itself.
 const FEWEST_LITERAL_WORDS: usize = 3;

@@ -3,9 +3,11 @@
 use rayon::prelude::*;
 
 use crate::{
-    Analyzer, Error, Report,
     advise::rulings::Ruling,
+    analyzer::Analyzer,
     case::Case,
+    error::Error,
+    report::Report,
     signature::{Entry, Is, Signature},
 };
 

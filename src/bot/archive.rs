@@ -11,9 +11,9 @@ use crate::{
 
 /// The rows of an earlier triage.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Archive(pub(crate) Arc<Solved>);
+pub(crate) struct EarlierTriage(pub(crate) Arc<Solved>);
 
-impl Archive {
+impl EarlierTriage {
     /// A block of Markdown on the other threads with the cause of `report`, or nothing.
     pub(super) fn block(&self, analyzer: &Analyzer, thread: &Thread, report: &Report) -> String {
         let mut solved = self.0.twins(report, analyzer.database(), |twin| {

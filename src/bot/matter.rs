@@ -2,7 +2,7 @@
 
 use super::{
     Policy, Silence, marker,
-    standing::{self, Said},
+    standing::{self, Utterance},
 };
 use crate::{
     analyzer::Analyzer,
@@ -30,7 +30,7 @@ pub(super) type Pictures<'a> = &'a mut dyn FnMut(&str) -> Vec<String>;
 
 /// What could be said to a post.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
+pub(super) enum MatterKind {
     /// Its log states the cause.
     Answer,
     /// Its log shows a symptom.
@@ -45,7 +45,7 @@ pub(super) enum Kind {
 pub(super) struct Matter {
     /// The post's name in a marker.
     pub(super) post: String,
-    pub(super) kind: Kind,
+    pub(super) kind: MatterKind,
     pub(super) report: Report,
     /// Why its failure needs no answer, such as a later log by the same author that succeeds.
     pub(super) moot: Option<Silence>,
@@ -61,8 +61,10 @@ impl Matter {
     /// What the post is about. One reply is made for each topic.
     pub(super) fn topic(&self) -> String {
         match (self.kind, self.report.findings.first()) {
-            (Kind::Screenshot, _) => SCREENSHOT.into(),
-            (Kind::Answer | Kind::Question, Some(finding)) => marker::field(&finding.id),
+            (MatterKind::Screenshot, _) => SCREENSHOT.into(),
+            (MatterKind::Answer | MatterKind::Question, Some(finding)) => {
+                marker::field(&finding.id)
+            }
             _ => "none".into(),
         }
     }
@@ -85,7 +87,7 @@ impl Matter {
     /// Whether this is the asked author's reply to `question`, and leads to another check.
     pub(super) fn moves_on_from(&self, question: &Self) -> bool {
         let command = |matter: &Self| matter.check().and_then(|step| step.command.clone());
-        (self.kind, question.kind) == (Kind::Question, Kind::Question)
+        (self.kind, question.kind) == (MatterKind::Question, MatterKind::Question)
             && self.follows.contains(&question.post)
             && command(self).is_some_and(|next| Some(next) != command(question))
     }
@@ -102,7 +104,7 @@ pub(super) struct Matters {
     has_unreadable_post: bool,
 }
 
-struct ReadPost<'a> {
+struct NamedPost<'a> {
     name: String,
     post: &'a Post,
     text: &'a str,
@@ -111,7 +113,7 @@ struct ReadPost<'a> {
     outcome: Outcome,
 }
 
-impl ReadPost<'_> {
+impl NamedPost<'_> {
     fn readings(&self) -> impl Iterator<Item = &Reading> {
         [&self.reading].into_iter().chain(&self.pictures)
     }
@@ -144,27 +146,27 @@ impl Matters {
                 recognized.iter().flat_map(|it| analyzer.read(it.as_bytes())).collect();
             let outcomes = [&reading].into_iter().chain(&pictures).map(explain::outcome);
             let outcome = outcomes.min().unwrap_or(Outcome::NoLog);
-            Some(ReadPost { name: name_of(post, index), post, text, outcome, reading, pictures })
+            Some(NamedPost { name: name_of(post, index), post, text, outcome, reading, pictures })
         });
         let read: Vec<_> = read.collect();
         let has_log = read.iter().any(|it| it.outcome != Outcome::NoLog);
 
-        let matter = |(index, this): (usize, &ReadPost)| {
+        let matter = |(index, this): (usize, &NamedPost)| {
             let (earlier, later) = (&read[..index], &read[index + 1..]);
-            let is_same_author = |other: &&ReadPost| this.post.has_author_of(other.post);
+            let is_same_author = |other: &&NamedPost| this.post.has_author_of(other.post);
             let language = policy.language.or_else(|| prose_language(this, earlier, thread));
             let language = language.unwrap_or(analyzer.language());
             let mut report = diagnose(analyzer, this, earlier, language);
             if report.read_from_picture {
                 secrets.mask_report(&mut report);
             }
-            let mut own = read.iter().filter(is_same_author).flat_map(ReadPost::readings);
+            let mut own = read.iter().filter(is_same_author).flat_map(NamedPost::readings);
             report.shows_secret = own.any(|it| it.shows_secret);
             let has_succeeded =
                 later.iter().filter(is_same_author).any(|it| it.outcome == Outcome::Succeeded);
             let is_screenshot = this.reading.has_screenshot && tells_of_trouble(thread, this.post);
             let kind = match kind_of(&report, this) {
-                Kind::Nothing if is_screenshot && !has_log => Kind::Screenshot,
+                MatterKind::Nothing if is_screenshot && !has_log => MatterKind::Screenshot,
                 kind => kind,
             };
             #[cfg(feature = "cli")]
@@ -189,7 +191,7 @@ impl Matters {
 
     pub(super) fn why_no_answer(&self) -> Silence {
         let standing = || self.all.iter().filter(|matter| matter.moot.is_none());
-        if standing().any(|matter| matter.kind != Kind::Nothing) {
+        if standing().any(|matter| matter.kind != MatterKind::Nothing) {
             Silence::Unsure
         } else if standing().any(|matter| matter.has_failed) {
             Silence::UnknownCause
@@ -202,17 +204,17 @@ impl Matters {
 }
 
 /// Marks the cases that need no answer, by what their posts and later ones say.
-fn heed_words(thread: &Thread, read: &[ReadPost], matters: &mut [Matter]) {
+fn heed_words(thread: &Thread, read: &[NamedPost], matters: &mut [Matter]) {
     let said = read.iter().zip(&*matters).map(|(this, matter)| {
         let evidence = matter.report.findings.iter().flat_map(|finding| &finding.evidence);
         // A picture's lines are not the post's.
         let has_failed = explain::outcome(&this.reading) == Outcome::Failed;
         let own = evidence.filter(|it| has_failed && it.post.as_ref() == Some(&this.name));
-        Said::new(this.post, this.text, own.map(|it| it.line).max())
+        Utterance::new(this.post, this.text, own.map(|it| it.line).max())
     });
     let said: Vec<_> = said.collect();
     for (index, matter) in matters.iter_mut().enumerate() {
-        if matter.moot.is_none() && (matter.kind != Kind::Nothing || matter.has_failed) {
+        if matter.moot.is_none() && (matter.kind != MatterKind::Nothing || matter.has_failed) {
             matter.moot = standing::why_moot(thread, &said, index, &matter.report);
         }
     }
@@ -229,8 +231,8 @@ fn name_of(post: &Post, index: usize) -> String {
 /// Reports on a post in the light of what its author said before. Others have other clusters.
 fn diagnose(
     analyzer: &Analyzer,
-    this: &ReadPost,
-    earlier: &[ReadPost],
+    this: &NamedPost,
+    earlier: &[NamedPost],
     language: Language,
 ) -> Report {
     // A report is about its first failing post. So an earlier failure comes along only with a post
@@ -249,22 +251,22 @@ fn diagnose(
     analyzer.report(&Case::of_posts(posts), language)
 }
 
-fn kind_of(report: &Report, this: &ReadPost) -> Kind {
-    let Some(finding) = report.findings.first() else { return Kind::Nothing };
+fn kind_of(report: &Report, this: &NamedPost) -> MatterKind {
+    let Some(finding) = report.findings.first() else { return MatterKind::Nothing };
     let is_here = this.has_failed()
         || finding.evidence.first().is_some_and(|it| it.post.as_ref() == Some(&this.name));
     // A journal with no cause in it still rules something out.
     let has_output = this.readings().any(|it| !it.observed.is_empty() || !it.recoveries.is_empty());
     match finding.confidence {
-        _ if report.outcome != Outcome::Failed || !finding.is_known() => Kind::Nothing,
-        Confidence::High if is_here => Kind::Answer,
-        Confidence::Medium | Confidence::Low if is_here || has_output => Kind::Question,
-        _ => Kind::Nothing,
+        _ if report.outcome != Outcome::Failed || !finding.is_known() => MatterKind::Nothing,
+        Confidence::High if is_here => MatterKind::Answer,
+        Confidence::Medium | Confidence::Low if is_here || has_output => MatterKind::Question,
+        _ => MatterKind::Nothing,
     }
 }
 
 /// The language around this log, or else of the posts before it, or else of a Chinese title.
-fn prose_language(this: &ReadPost, earlier: &[ReadPost], thread: &Thread) -> Option<Language> {
+fn prose_language(this: &NamedPost, earlier: &[NamedPost], thread: &Thread) -> Option<Language> {
     let of_title = || thread.title.contains(prose::is_chinese).then_some(Language::Chinese);
     [this].into_iter().chain(earlier).find_map(|it| it.reading.prose_language).or_else(of_title)
 }

@@ -5,14 +5,12 @@ pub(crate) mod archive;
 mod decision;
 mod marker;
 mod matter;
-pub(crate) mod phrases;
 #[cfg(feature = "cli")]
 pub(crate) mod replay;
 mod reply;
 mod standing;
 #[cfg(feature = "cli")]
 pub(crate) mod watch;
-pub(crate) mod words;
 
 use std::time::{Duration, SystemTime};
 
@@ -27,7 +25,7 @@ use crate::{
 pub(crate) use decision::DecisionJson;
 pub use decision::{Decision, Reply, Silence};
 use marker::Marker;
-use matter::{Kind, Matter, Matters, Pictures, SCREENSHOT};
+use matter::{Matter, MatterKind, Matters, Pictures, SCREENSHOT};
 
 const HOUR: Duration = Duration::from_secs(3600);
 /// Each post is weighed against the others, and a thread this long has help enough.
@@ -80,7 +78,7 @@ pub struct Policy {
     pub language: Option<Language>,
     #[cfg(feature = "cli")]
     #[serde(skip)]
-    pub(crate) archive: Option<archive::Archive>,
+    pub(crate) archive: Option<archive::EarlierTriage>,
 }
 
 fn from_login<'de, D: Deserializer<'de>>(from: D) -> Result<Author, D::Error> {
@@ -245,7 +243,8 @@ impl Policy {
         let since_last_answered =
             matters.all.iter().rev().take_while(|matter| !is_answered(matter));
         let open = since_last_answered.filter(|matter| matter.moot.is_none());
-        if let Some(matter) = open.clone().filter(is_new).find(|matter| matter.kind == Kind::Answer)
+        if let Some(matter) =
+            open.clone().filter(is_new).find(|matter| matter.kind == MatterKind::Answer)
         {
             return Ok(matter);
         }
@@ -255,7 +254,7 @@ impl Policy {
             open.clone().find(|matter| asked.is_some_and(|asked| matter.moves_on_from(asked)));
         // Otherwise a question is its first word, or follows its request for text.
         let has_only_asked_for_text = replies.iter().all(|(_, marker)| marker.topic == SCREENSHOT);
-        let question = open.filter(is_new).find(|matter| matter.kind != Kind::Nothing);
+        let question = open.filter(is_new).find(|matter| matter.kind != MatterKind::Nothing);
         match next.or(question.filter(|_| has_only_asked_for_text)).filter(|_| self.ask) {
             Some(matter) => Ok(matter),
             None if replies.is_empty() => Err(matters.why_no_answer()),
@@ -273,7 +272,8 @@ impl Policy {
         // A reply that waits for a moderator has no id yet.
         replies.iter().filter(|(post, _)| !post.id.is_empty()).find_map(|(post, marker)| {
             let matter = matters.all.iter().find(|matter| matter.post == marker.post)?;
-            let reply = if matter.kind == Kind::Answer || (self.ask && matter.kind != Kind::Nothing)
+            let reply = if matter.kind == MatterKind::Answer
+                || (self.ask && matter.kind != MatterKind::Nothing)
             {
                 reply::write(matter, thread, self)
             } else if !matter.is_still_about(&marker.topic) {

@@ -3,7 +3,7 @@
 use super::{
     Policy, Reply,
     marker::{self, Marker},
-    matter::{Kind, Matter},
+    matter::{Matter, MatterKind},
 };
 use crate::{
     messages::say,
@@ -21,7 +21,7 @@ const CLIPPED_BYTES: usize = 1000;
 /// The answer or question that `matter` calls for.
 pub(super) fn write(matter: &Matter, thread: &Thread, policy: &Policy) -> Reply {
     let language = matter.report.language;
-    if matter.kind == Kind::Screenshot {
+    if matter.kind == MatterKind::Screenshot {
         let why = match matter.report.read_from_picture {
             true => say!(language, bot.no_log_in_picture),
             false => say!(language, bot.cannot_read_pictures),
@@ -41,7 +41,7 @@ pub(super) fn write(matter: &Matter, thread: &Thread, policy: &Policy) -> Reply 
         blocks.push(caveat.into());
     }
     blocks.extend(matter.solved_before.clone());
-    if matter.kind == Kind::Question {
+    if matter.kind == MatterKind::Question {
         let request = if has_check {
             say!(language, bot.do_this_check)
         } else {
@@ -61,7 +61,7 @@ pub(super) fn write(matter: &Matter, thread: &Thread, policy: &Policy) -> Reply 
 /// What replaces a reply whose post no longer shows the failure that it answered.
 pub(super) fn withdraw(matter: &Matter, thread: &Thread, policy: &Policy) -> Reply {
     let notice = say!(matter.report.language, bot.withdrawn);
-    let matter = Matter { kind: Kind::Nothing, ..matter.clone() };
+    let matter = Matter { kind: MatterKind::Nothing, ..matter.clone() };
     sign(vec![notice.into()], &matter, thread, policy)
 }
 
@@ -69,7 +69,7 @@ pub(super) fn withdraw(matter: &Matter, thread: &Thread, policy: &Policy) -> Rep
 fn essentials(matter: &Matter) -> Report {
     let mut report = matter.report.clone();
     report.notes.clear();
-    if matter.kind == Kind::Question {
+    if matter.kind == MatterKind::Question {
         report.harmless.clear();
         report.findings.truncate(1);
         for finding in &mut report.findings {
@@ -147,7 +147,7 @@ fn sign(mut blocks: Vec<String>, matter: &Matter, thread: &Thread, policy: &Poli
 
 /// What a reply is updated for. Line numbers are left out, since any edit above the log moves them.
 fn gist(matter: &Matter) -> impl Iterator<Item = &str> {
-    let findings = matter.report.findings.iter().filter(|_| matter.kind != Kind::Nothing);
+    let findings = matter.report.findings.iter().filter(|_| matter.kind != MatterKind::Nothing);
     let texts = findings.flat_map(|finding| {
         let quoted = finding.evidence.iter().take(1).map(|evidence| evidence.text.as_str());
         let steps = finding.steps.iter().map(|step| step.text.as_str());

@@ -2,17 +2,17 @@
 
 use std::cell::OnceCell;
 
-use super::{
-    Silence,
-    words::{Verdict, Words},
-};
+use super::Silence;
 use crate::{
     report::Report,
-    thread::{Post, Thread},
+    thread::{
+        Post, Thread,
+        words::{Verdict, Words},
+    },
 };
 
 /// A post, as far as it matters here.
-pub(super) struct Said<'a> {
+pub(super) struct Utterance<'a> {
     post: &'a Post,
     /// Its text less quotations.
     text: &'a str,
@@ -22,7 +22,7 @@ pub(super) struct Said<'a> {
     verdict: OnceCell<Option<Verdict>>,
 }
 
-impl<'a> Said<'a> {
+impl<'a> Utterance<'a> {
     pub(super) fn new(post: &'a Post, text: &'a str, error_line: Option<u64>) -> Self {
         Self { post, text, error_line, verdict: OnceCell::new() }
     }
@@ -35,12 +35,12 @@ impl<'a> Said<'a> {
 /// Why the failure in `posts[index]`, which `report` is about, needs no answer.
 pub(super) fn why_moot(
     thread: &Thread,
-    posts: &[Said],
+    posts: &[Utterance],
     index: usize,
     report: &Report,
 ) -> Option<Silence> {
     let this = &posts[index];
-    let by_author = |other: &&Said| this.post.has_author_of(other.post);
+    let by_author = |other: &&Utterance| this.post.has_author_of(other.post);
     let is_by_opener = thread.opening_post().is_none_or(|opening| opening.has_author_of(this.post));
     let (title, words) = (Words::of(&thread.title), Words::of(this.text));
 

@@ -5,7 +5,11 @@ use std::io::{self, Read};
 use anyhow::Result;
 
 use super::Walk;
-use crate::{Analyzer, Stream, case::Case, reading::Reading};
+use crate::{
+    analyzer::{Analyzer, Stream},
+    case::Case,
+    reading::Reading,
+};
 
 /// The files of one case.
 pub(crate) struct Files {

@@ -3,12 +3,12 @@
 use std::io;
 
 use super::{ALLOWANCE, MAX_FOLDER_DEPTH, MAX_HELD_ZIP, MAX_LAYERS, MAX_MEMBERS, MAX_NAME};
-use crate::{Error, skipped::shown};
+use crate::{error::Error, skipped::shown};
 
 /// A problem, and the file or member that has it.
 #[derive(Debug, thiserror::Error)]
 #[error("{name}: {problem}")]
-pub(crate) struct Refusal {
+pub(crate) struct BundleRefusal {
     name: String,
     problem: Problem,
 }
@@ -43,7 +43,7 @@ pub(super) enum Problem {
     #[error(transparent)]
     Text(Error),
     #[error(transparent)]
-    Picture(crate::picture::Refusal),
+    Picture(crate::picture::PictureRefusal),
     /// The system could not read it.
     #[error("cannot read any further: {0}")]
     Unreadable(io::Error),
@@ -55,8 +55,8 @@ pub(super) enum Problem {
 }
 
 impl Problem {
-    pub(super) fn of(self, name: &str) -> Refusal {
-        Refusal { name: shown(name), problem: self }
+    pub(super) fn of(self, name: &str) -> BundleRefusal {
+        BundleRefusal { name: shown(name), problem: self }
     }
 }
 

@@ -14,12 +14,13 @@ use zip::{ZipArchive, result::ZipError};
 
 use super::{
     ALLOWANCE, MAX_HELD_ZIP, MAX_LAYERS, MAX_MEMBERS, MAX_NAME, folder,
-    refusal::{Problem, Refusal},
+    refusal::{BundleRefusal, Problem},
 };
 use crate::{
-    Error, Language,
+    error::Error,
     input::packing::Packing,
     picture::{self, MAX_PICTURES},
+    report::Language,
     skipped::{Reason, Skipped, shown},
     unpack::{Growth, Peeked},
 };
@@ -65,7 +66,7 @@ impl<'a> Walk<'a> {
     }
 
     /// Reads a folder, or a regular file.
-    pub(crate) fn add_path(&mut self, path: &Path) -> Result<(), Refusal> {
+    pub(crate) fn add_path(&mut self, path: &Path) -> Result<(), BundleRefusal> {
         let name = path.to_string_lossy();
         self.inputs.push(name.to_string());
         if !path.is_dir() {
@@ -87,14 +88,18 @@ impl<'a> Walk<'a> {
     }
 
     /// Reads a pipe.
-    pub(crate) fn add_stream(&mut self, name: &str, reader: impl Read) -> Result<(), Refusal> {
+    pub(crate) fn add_stream(
+        &mut self,
+        name: &str,
+        reader: impl Read,
+    ) -> Result<(), BundleRefusal> {
         self.inputs.push(name.to_owned());
         self.count(1, name)?;
         self.member(name, &mut self.growth.packed(reader), 0)
     }
 
     /// The notes on what was skipped, unless that was everything.
-    pub(super) fn finish(mut self, language: Language) -> Result<Vec<String>, Refusal> {
+    pub(super) fn finish(mut self, language: Language) -> Result<Vec<String>, BundleRefusal> {
         let unread = self.read_pictures()?;
         if !self.has_text {
             return Err(unread.unwrap_or_else(|| Problem::NoText.of(&self.inputs.join(", "))));
@@ -104,11 +109,11 @@ impl<'a> Walk<'a> {
 
     /// Refuses a picture that was given by name. One that merely lies in a bundle is skipped, and
     /// the refusal of the first such is returned.
-    fn read_pictures(&mut self) -> Result<Option<Refusal>, Refusal> {
+    fn read_pictures(&mut self) -> Result<Option<BundleRefusal>, BundleRefusal> {
         let (is_too_many, mut unread) = (self.pictures.len() > MAX_PICTURES, None);
         for (name, bytes) in mem::take(&mut self.pictures) {
             let tsv = match is_too_many {
-                true => Err(picture::Refusal::Pictures),
+                true => Err(picture::PictureRefusal::Pictures),
                 false => picture::recognize(&bytes, self.deadline),
             };
             let refusal = match tsv {
@@ -119,9 +124,9 @@ impl<'a> Walk<'a> {
                 Err(refusal) => refusal,
             };
             let reason = match refusal {
-                picture::Refusal::Damaged => Reason::Binary,
+                picture::PictureRefusal::Damaged => Reason::Binary,
                 _ if self.inputs.contains(&name) => return Err(Problem::Picture(refusal).of(&name)),
-                picture::Refusal::NoTesseract => Reason::NoTesseract,
+                picture::PictureRefusal::NoTesseract => Reason::NoTesseract,
                 _ => Reason::Picture,
             };
             self.skipped.add(reason, &name);
@@ -132,12 +137,12 @@ impl<'a> Walk<'a> {
         Ok(unread)
     }
 
-    fn count(&mut self, members: usize, name: &str) -> Result<(), Refusal> {
+    fn count(&mut self, members: usize, name: &str) -> Result<(), BundleRefusal> {
         self.members = self.members.saturating_add(members);
         if self.members > MAX_MEMBERS { Err(Problem::Members.of(name)) } else { Ok(()) }
     }
 
-    fn file(&mut self, path: &Path, file: File) -> Result<(), Refusal> {
+    fn file(&mut self, path: &Path, file: File) -> Result<(), BundleRefusal> {
         if path.canonicalize().is_ok_and(|real| !self.seen.insert(real)) {
             return Ok(());
         }
@@ -152,7 +157,12 @@ impl<'a> Walk<'a> {
     }
 
     /// Reads what lies within so many `layers`.
-    fn member(&mut self, name: &str, reader: &mut dyn Read, layers: usize) -> Result<(), Refusal> {
+    fn member(
+        &mut self,
+        name: &str,
+        reader: &mut dyn Read,
+        layers: usize,
+    ) -> Result<(), BundleRefusal> {
         if layers > MAX_LAYERS {
             return Err(Problem::Layers.of(name));
         }
@@ -178,7 +188,7 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn text(&mut self, name: &str, reader: &mut dyn Read) -> Result<(), Refusal> {
+    fn text(&mut self, name: &str, reader: &mut dyn Read) -> Result<(), BundleRefusal> {
         match (self.sink)(&shown(name), reader).map_err(Problem::from) {
             Ok(()) => self.has_text = true,
             Err(Problem::Text(Error::Binary)) => self.skipped.add(Reason::Binary, name),
@@ -187,7 +197,12 @@ impl<'a> Walk<'a> {
         Ok(())
     }
 
-    fn tar(&mut self, name: &str, reader: &mut dyn Read, layers: usize) -> Result<(), Refusal> {
+    fn tar(
+        &mut self,
+        name: &str,
+        reader: &mut dyn Read,
+        layers: usize,
+    ) -> Result<(), BundleRefusal> {
         let mut archive = tar::Archive::new(reader);
         // Archives that were joined with `cat` have zeros between them. Reading to the very end
         // also reaches the checksum of the gzip around this one.
@@ -211,7 +226,12 @@ impl<'a> Walk<'a> {
         Ok(())
     }
 
-    fn zip(&mut self, name: &str, reader: impl Read + Seek, layers: usize) -> Result<(), Refusal> {
+    fn zip(
+        &mut self,
+        name: &str,
+        reader: impl Read + Seek,
+        layers: usize,
+    ) -> Result<(), BundleRefusal> {
         let damaged = |_: ZipError| Problem::Damaged.of(name);
         let mut archive = ZipArchive::new(reader).map_err(damaged)?;
         self.count(archive.len(), name)?;
@@ -233,7 +253,7 @@ impl<'a> Walk<'a> {
     }
 }
 
-fn member_name(archive: &str, path: &[u8]) -> Result<String, Refusal> {
+fn member_name(archive: &str, path: &[u8]) -> Result<String, BundleRefusal> {
     if path.len() > MAX_NAME {
         return Err(Problem::LongName.of(archive));
     }
@@ -241,6 +261,6 @@ fn member_name(archive: &str, path: &[u8]) -> Result<String, Refusal> {
     Ok(format!("{archive}/{}", path.trim_start_matches("./").trim_start_matches('/')))
 }
 
-fn failed(name: &str) -> impl Fn(io::Error) -> Refusal {
+fn failed(name: &str) -> impl Fn(io::Error) -> BundleRefusal {
     move |error| Problem::from(error).of(name)
 }

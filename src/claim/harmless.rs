@@ -2,10 +2,11 @@
 
 use super::{Claim, Matcher, Scope};
 use crate::{
-    Tool, dialect,
+    dialect,
     event::{Kind, Role},
     input::Line,
     observe::{Message, cleaned},
+    report::Tool,
     signature::Database,
 };
 

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::{Claim, Doubt};
 use crate::{
-    Tool,
     event::Role,
     input::Position,
     observe::{Message, Voice, is_cut},
+    report::Tool,
     signature::{
         Candidate, Component, Database, Is, Pattern, Rule, Signature, SignatureId, condition,
         template,

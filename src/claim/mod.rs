@@ -16,9 +16,9 @@ pub(crate) use link::Link;
 pub(crate) use matcher::{Matcher, Scope};
 
 use crate::{
-    Severity, Tool,
     event::Role,
     observe::{Message, Voice},
+    report::{Severity, Tool},
     signature::{Component, Is, SignatureId},
 };
 

@@ -6,16 +6,19 @@ use anyhow::{Result, ensure};
 
 use super::{options::AnalyzerOptions, output::Output, tell};
 use crate::{
-    Decision, Thread,
-    bot::archive::Archive,
-    bot::watch::{
-        Poll, Show, Watcher,
-        config::{Config, TOKEN_VARIABLE},
-        name_of,
+    bot::{
+        Decision,
+        archive::EarlierTriage,
+        watch::{
+            Poll, Show, Watcher,
+            config::{BotConfig, TOKEN_VARIABLE},
+            name_of,
+        },
     },
     messages::say,
     render::plain,
     report::Language,
+    thread::Thread,
 };
 
 /// Watch GitHub issues, Flarum or Discourse, and answer failed logs
@@ -39,7 +42,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<ExitCode> {
-    let mut config = Config::load(&args.config)?;
+    let mut config = BotConfig::load(&args.config)?;
     config.policy.language = args.analyzer.lang.or(config.policy.language);
     let token = env::var(TOKEN_VARIABLE).ok().map(|token| token.trim().to_owned());
     let token = token.filter(|token| !token.is_empty());
@@ -49,7 +52,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     );
     let analyzer = args.analyzer.build()?;
     if let Some(path) = &config.archive {
-        config.policy.archive = Some(Archive(super::triage::solved(path, &analyzer)?.into()));
+        config.policy.archive = Some(EarlierTriage(super::triage::solved(path, &analyzer)?.into()));
     }
 
     let mut output = Output::stdout();

@@ -10,18 +10,18 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueHint;
 
 use super::{
-    diagnose::Format,
+    diagnose::ReportFormat,
     input::{self, Input},
     options::AnalyzerOptions,
     output::Output,
 };
 use crate::{
-    Analyzer, Report, Severity,
-    config::files,
+    analyzer::Analyzer,
+    config_files,
     messages::say,
     reading::Reading,
     render::{json, markdown, text},
-    report::Language,
+    report::{Language, Report, Severity},
 };
 
 const HAS_MISTAKE: u8 = 1;
@@ -39,8 +39,8 @@ pub(super) struct Args {
     kk: Option<String>,
 
     /// How to write the report
-    #[arg(short, long, value_enum, default_value_t = Format::Text)]
-    format: Format,
+    #[arg(short, long, value_enum, default_value_t = ReportFormat::Text)]
+    format: ReportFormat,
 
     #[command(flatten)]
     analyzer: AnalyzerOptions,
@@ -48,12 +48,12 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<ExitCode> {
     ensure!(
-        args.kk.as_deref().is_none_or(files::is_version),
+        args.kk.as_deref().is_none_or(config_files::is_version),
         "--kk takes a version such as v3.0.13"
     );
     let analyzer = args.analyzer.build()?;
     let named = args.files.iter().map(|path| Ok((input::name_of(path), read(&analyzer, path)?)));
-    let report = files::report(&analyzer, named.collect::<Result<_>>()?, args.kk.as_deref());
+    let report = config_files::report(&analyzer, named.collect::<Result<_>>()?, args.kk.as_deref());
 
     let has_mistake = report.findings.iter().any(|it| it.severity == Some(Severity::Mistake));
     let mut output = Output::open(None)?;
@@ -70,19 +70,19 @@ fn read(analyzer: &Analyzer, path: &Path) -> Result<Reading> {
     let (name, mut bytes) = (input.name.clone(), Vec::new());
     input.for_each_chunk(|chunk| {
         bytes.extend_from_slice(chunk);
-        files::check_size(bytes.len()).with_context(|| name.clone())
+        config_files::check_size(bytes.len()).with_context(|| name.clone())
     })?;
-    files::read(analyzer, &bytes).context(name)
+    config_files::read(analyzer, &bytes).context(name)
 }
 
-fn render(report: &Report, format: Format, output: &Output) -> Result<String> {
+fn render(report: &Report, format: ReportFormat, output: &Output) -> Result<String> {
     let layout =
         text::Layout { width: output.width, height: None, colour: output.colour, all: true };
     let (body, gap) = match format {
-        Format::Json => return Ok(json::pretty(report)?),
+        ReportFormat::Json => return Ok(json::pretty(report)?),
         _ if report.findings.is_empty() => (String::new(), ""),
-        Format::Text => (text::render(report, "", layout), "\n"),
-        Format::Markdown => (markdown::body(report), "\n"),
+        ReportFormat::Text => (text::render(report, "", layout), "\n"),
+        ReportFormat::Markdown => (markdown::body(report), "\n"),
     };
     let count =
         |severity| report.findings.iter().filter(|it| it.severity == Some(severity)).count();

@@ -14,7 +14,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::{input::Input, options::AnalyzerOptions, output::Output, tell};
 use crate::{
-    collect::{self, Log, Request},
+    collect::{self, InstallerLog, Request},
     messages::say,
     render::plain,
     report::Language,
@@ -107,12 +107,12 @@ fn gather(args: &Args, path: Option<&Path>) -> Result<String> {
     Ok(collection.paste)
 }
 
-fn read_log(path: &Path, args: &Args) -> Result<Log> {
+fn read_log(path: &Path, args: &Args) -> Result<InstallerLog> {
     let mut input = Input::open(path, args.analyzer.language())?;
     // A picture is refused: as text in the paste, its misreadings would pass for facts.
     let text = input.read_whole().and_then(|bytes| Ok(crate::input::decode(&bytes)?));
     let text = text.with_context(|| input.name.clone())?;
-    Ok(Log { name: input.name, text })
+    Ok(InstallerLog { name: input.name, text })
 }
 
 fn newest_kk_log() -> Option<PathBuf> {

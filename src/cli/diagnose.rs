@@ -18,12 +18,13 @@ use super::{
     pipeline, tee,
 };
 use crate::{
-    Analyzer, Language, Outcome, Report,
     advise::rulings::Ruling,
+    analyzer::Analyzer,
     bundle::{Files, Walk},
     messages::say,
     picture,
     render::{json, markdown, plain, quote, text},
+    report::{Language, Outcome, Report},
     triage::{Solved, SolvedThread, twins},
     unpack::Peeked,
 };
@@ -42,8 +43,8 @@ pub(super) struct Args {
     together: bool,
 
     /// How to write the report
-    #[arg(short, long, value_enum, default_value_t = Format::Text)]
-    format: Format,
+    #[arg(short, long, value_enum, default_value_t = ReportFormat::Text)]
+    format: ReportFormat,
 
     /// Write the report to FILE, which is replaced only once it is complete
     #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
@@ -74,7 +75,7 @@ pub(super) struct Args {
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub(super) enum Format {
+pub(super) enum ReportFormat {
     Text,
     Json,
     #[value(alias = "md")]
@@ -121,14 +122,15 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
         if args.exit_code && diagnosed.report.outcome == Outcome::Failed {
             status = status.max(RUN_FAILED);
         }
-        let gap = if args.format != Format::Json && (index > 0 || args.tee && args.output.is_none())
+        let gap = if args.format != ReportFormat::Json
+            && (index > 0 || args.tee && args.output.is_none())
         {
             "\n"
         } else {
             ""
         };
         let mut rendered = args.render(&diagnosed, &name, &output)?;
-        if index == last && args.has_several_reports() && args.format == Format::Text {
+        if index == last && args.has_several_reports() && args.format == ReportFormat::Text {
             rendered += say!(analyzer.language(), cli.add_together);
         }
         match write!(output, "{gap}{rendered}").and_then(|()| output.flush()).map_err(Into::into) {
@@ -209,7 +211,7 @@ impl Args {
 
     fn check(&self) -> Result<()> {
         ensure!(
-            !self.explain || self.format != Format::Markdown,
+            !self.explain || self.format != ReportFormat::Markdown,
             "--explain is for text or JSON, and not for a post"
         );
         ensure!(
@@ -240,14 +242,14 @@ impl Args {
                 + &claims.collect::<String>()
         };
         Ok(match self.format {
-            Format::Text if several => format!("==> {} <==\n{}", plain::line(name), text()),
-            Format::Text => text(),
-            Format::Json if several => json::line(diagnosed)?,
-            Format::Json => json::pretty(diagnosed)?,
-            Format::Markdown if several => {
+            ReportFormat::Text if several => format!("==> {} <==\n{}", plain::line(name), text()),
+            ReportFormat::Text => text(),
+            ReportFormat::Json if several => json::line(diagnosed)?,
+            ReportFormat::Json => json::pretty(diagnosed)?,
+            ReportFormat::Markdown if several => {
                 format!("## {}\n\n{}", quote::code_span(name), markdown())
             }
-            Format::Markdown => markdown(),
+            ReportFormat::Markdown => markdown(),
         })
     }
 }

@@ -9,7 +9,12 @@ use std::{
 use anyhow::{Context, Result};
 
 use super::{input::Input, language::LANGUAGE, output::Output};
-use crate::{LogEvent, log_event::EventReader, messages::say, render::json, report::Language};
+use crate::{
+    log_event::{EventReader, LogEvent},
+    messages::say,
+    render::json,
+    report::Language,
+};
 
 /// Print what each line of a log says, as JSON Lines
 #[derive(clap::Args)]

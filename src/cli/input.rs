@@ -8,9 +8,7 @@ use std::{
 
 use anyhow::{Context, Result, bail};
 
-use crate::{Language, messages::say};
-
-use crate::{input::packing::Packing, unpack};
+use crate::{input::packing::Packing, messages::say, report::Language, unpack};
 
 const MAX_WHOLE_BYTES: usize = 256 << 20;
 const CHUNK_BYTES: usize = 64 * 1024;
@@ -53,7 +51,7 @@ impl Input {
             return Self { name, reader: Box::new(io::stdin()) };
         }
         super::tell(say!(language, cli.how_to_paste, keys = END_KEYS));
-        Self { name, reader: Box::new(Paste(language)) }
+        Self { name, reader: Box::new(TerminalPaste(language)) }
     }
 
     /// All its bytes. Gzip is undone here, so that the limit holds for the text too.
@@ -91,9 +89,9 @@ impl Input {
 }
 
 /// Standard input on a terminal, which gives one line a read.
-struct Paste(Language);
+struct TerminalPaste(Language);
 
-impl Read for Paste {
+impl Read for TerminalPaste {
     fn read(&mut self, line: &mut [u8]) -> io::Result<usize> {
         let length = io::stdin().read(line)?;
         if cfg!(target_os = "linux") && length >= TERMINAL_LINE_BYTES {

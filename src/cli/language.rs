@@ -11,7 +11,7 @@ use clap::{
     builder::{PossibleValue, PossibleValuesParser, TypedValueParser},
 };
 
-use crate::Language;
+use crate::report::Language;
 
 const TAGS: [&str; 2] = ["en", "zh"];
 

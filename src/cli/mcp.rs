@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use super::options::AnalyzerOptions;
-use crate::{Language, mcp::Server, messages::say};
+use crate::{mcp::Server, messages::say, report::Language};
 
 /// Offer tools to a model, by the Model Context Protocol on standard input and output
 #[derive(clap::Args)]

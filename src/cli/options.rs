@@ -17,6 +17,7 @@ pub(super) struct AnalyzerOptions {
 
     /// The language of advice, errors and help [default: from the locale]
     #[arg(long, global = true, ignore_case = true, value_parser = TagParser)]
+    #[arg(overrides_with = "lang")]
     pub(super) lang: Option<Language>,
 }
 

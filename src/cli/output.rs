@@ -22,7 +22,7 @@ const MAX_SYMLINKS: usize = 40;
 /// A buffered destination. A file is left as it was unless [`Output::finish`] succeeds.
 pub(super) struct Output {
     name: String,
-    sink: Sink,
+    sink: Destination,
     /// Whether to use colour: on a terminal, unless `NO_COLOR` is set.
     pub(super) colour: bool,
     /// The terminal's columns, or 80.
@@ -31,7 +31,7 @@ pub(super) struct Output {
     pub(super) height: Option<usize>,
 }
 
-enum Sink {
+enum Destination {
     Stream(BufWriter<Box<dyn Write + Send>>),
     /// The draft has no name, so nothing is left of it however the process ends.
     Replace {
@@ -49,7 +49,7 @@ impl Output {
             return Ok(Self::stdout());
         };
         let name = path.display().to_string();
-        let sink = Sink::open(path).with_context(|| format!("cannot write {name}"))?;
+        let sink = Destination::open(path).with_context(|| format!("cannot write {name}"))?;
         Ok(Self { name, sink, colour: false, width: DEFAULT_WIDTH, height: None })
     }
 
@@ -71,7 +71,7 @@ impl Output {
     ) -> Self {
         Self {
             name: name.into(),
-            sink: Sink::Stream(BufWriter::new(Box::new(stream))),
+            sink: Destination::Stream(BufWriter::new(Box::new(stream))),
             // A Windows console shows colour codes as text until it is told otherwise.
             colour: colour != ColorChoice::Never
                 && anstyle_query::windows::enable_ansi_colors() != Some(false),
@@ -83,7 +83,7 @@ impl Output {
     /// Flushes a stream, or puts the complete file in place.
     pub(super) fn finish(mut self) -> Result<()> {
         self.flush()?;
-        if let Sink::Replace { draft, target } = &mut self.sink {
+        if let Destination::Replace { draft, target } = &mut self.sink {
             uninterrupted(|| replace(target, draft.get_mut()))
                 .map_err(|error| self.named(error))?;
         }
@@ -92,8 +92,8 @@ impl Output {
 
     fn writer(&mut self) -> &mut dyn Write {
         match &mut self.sink {
-            Sink::Stream(stream) => stream,
-            Sink::Replace { draft, .. } => draft,
+            Destination::Stream(stream) => stream,
+            Destination::Replace { draft, .. } => draft,
         }
     }
 
@@ -112,7 +112,7 @@ impl Write for Output {
     }
 }
 
-impl Sink {
+impl Destination {
     fn open(path: &Path) -> io::Result<Self> {
         let target = follow_symlinks(path);
         // Opening also refuses a directory, a read-only file and a loop of links.

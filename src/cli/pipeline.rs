@@ -12,8 +12,7 @@ use anyhow::{Context, Result};
 
 use super::input::Input;
 use crate::{
-    Analyzer,
-    analyzer::Stages,
+    analyzer::{Analyzer, Stages},
     dialect,
     input::{Line, Position, Reader},
     reading::Reading,

@@ -9,7 +9,7 @@ use std::{
 use anyhow::{Context, Result};
 
 use super::{input::Input, language::LANGUAGE, output::Output};
-use crate::{input, messages::say, picture, redact, render::plain, report::Language};
+use crate::{input, messages::say, picture, redact::redact, render::plain, report::Language};
 
 /// Print a paste with its passwords, tokens and private keys masked
 #[derive(clap::Args)]

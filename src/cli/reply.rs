@@ -7,16 +7,20 @@ use serde_json::json;
 
 use super::{REFUSED, input::Input, options::AnalyzerOptions, output::Output, tell};
 use crate::{
-    Analyzer, Decision, ExportError, Forum, Policy, Silence, Thread,
+    analyzer::Analyzer,
     bot::{
+        Decision, Policy, Silence,
         replay::{decide_then, replay},
-        watch::config::{Config, ForumName, is_web_address},
+        watch::config::{BotConfig, ForumName, is_web_address},
     },
     messages::say,
-    redact,
+    redact::redact,
     render::{json, quote},
     report::Language,
-    thread::export::{files::Files, record::Record, source, whole_threads},
+    thread::{
+        ExportError, Forum, Thread,
+        export::{files::ExportFiles, record::Record, source, whole_threads},
+    },
 };
 
 pub(super) const LANG_HELP: &str =
@@ -35,8 +39,8 @@ pub(super) struct Args {
     forum: Option<ForumName>,
 
     /// `json` prints the decision, with its report or the reason for silence
-    #[arg(short, long, value_enum, default_value_t = Format::Markdown)]
-    format: Format,
+    #[arg(short, long, value_enum, default_value_t = ReplyFormat::Markdown)]
+    format: ReplyFormat,
 
     /// Ask for the one thing that would settle a symptom or a screenshot
     #[arg(long)]
@@ -59,14 +63,14 @@ pub(super) struct Args {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+enum ReplyFormat {
     #[value(alias = "md")]
     Markdown,
     Json,
 }
 
 pub(super) fn run(args: Args) -> Result<ExitCode> {
-    let config = args.config.as_deref().map(Config::load).transpose()?;
+    let config = args.config.as_deref().map(BotConfig::load).transpose()?;
     let policy = args.policy(config.as_ref())?;
     let analyzer = args.analyzer.build()?;
     let (mut threads, errors) = args.read(&analyzer, config.as_ref().map(|it| it.url.as_str()))?;
@@ -80,16 +84,18 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     if args.replay {
         errors.iter().for_each(tell);
         match args.format {
-            Format::Markdown => write_replay(&mut output, &analyzer, &policy, &threads)?,
-            Format::Json => write_replay_as_json(&mut output, &analyzer, &policy, &threads)?,
+            ReplyFormat::Markdown => write_replay(&mut output, &analyzer, &policy, &threads)?,
+            ReplyFormat::Json => write_replay_as_json(&mut output, &analyzer, &policy, &threads)?,
         }
     } else if let Some(error) = errors.first() {
         bail!("{error}");
     } else {
         let decision = decide(&analyzer, &policy, &threads)?;
         match args.format {
-            Format::Markdown => write!(output, "{}", decision.reply().map_or("", |it| &it.body))?,
-            Format::Json => write!(output, "{}", json::pretty(&decision)?)?,
+            ReplyFormat::Markdown => {
+                write!(output, "{}", decision.reply().map_or("", |it| &it.body))?
+            }
+            ReplyFormat::Json => write!(output, "{}", json::pretty(&decision)?)?,
         }
     }
     output.finish()?;
@@ -97,7 +103,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
 }
 
 impl Args {
-    fn policy(&self, config: Option<&Config>) -> Result<Policy> {
+    fn policy(&self, config: Option<&BotConfig>) -> Result<Policy> {
         ensure!(
             self.feedback_url.as_deref().is_none_or(is_web_address),
             "--feedback-url must start with https:// or http://"
@@ -115,7 +121,7 @@ impl Args {
         base_url: Option<&str>,
     ) -> Result<(Vec<Thread>, Vec<ExportError>)> {
         if self.replay {
-            let files = Files::find(&self.files, None);
+            let files = ExportFiles::find(&self.files, None);
             return Ok(whole_threads(files.records(|reader| reader), base_url));
         }
         let mut records = Vec::new();

@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 use clap::value_parser;
 
 use super::options::AnalyzerOptions;
-use crate::{Language, messages::say, serve};
+use crate::{messages::say, report::Language, serve};
 
 /// Serve a page to paste logs into, and an HTTP API
 #[derive(clap::Args)]

@@ -9,16 +9,17 @@ use std::{
 use anyhow::{Context, Result};
 
 use super::{
-    REFUSED, diagnose::Format, input::Input, options::AnalyzerOptions, output::Output, tell,
+    REFUSED, diagnose::ReportFormat, input::Input, options::AnalyzerOptions, output::Output, tell,
 };
 use crate::{
-    Analyzer, Language,
+    analyzer::Analyzer,
     authoring::{
         self,
-        catalogue::{self, Listed},
+        catalogue::{self, ListedSignature},
     },
     messages::say,
     render::{json, plain},
+    report::Language,
     signature::{self, Entry},
 };
 
@@ -38,8 +39,8 @@ enum Action {
     #[command(after_help = say!(Language::English, examples.signatures_list))]
     List {
         /// How to write the list
-        #[arg(short, long, value_enum, default_value_t = Format::Text)]
-        format: Format,
+        #[arg(short, long, value_enum, default_value_t = ReportFormat::Text)]
+        format: ReportFormat,
         /// Print the catalogue, a Markdown page
         #[arg(long, conflicts_with = "format")]
         markdown: bool,
@@ -74,7 +75,7 @@ enum Action {
 pub(super) fn run(args: Args) -> Result<ExitCode> {
     let text = match args.action {
         Action::List { markdown: false, format, options } => list(&options.build()?, format)?,
-        Action::List { options, .. } => list(&options.build()?, Format::Markdown)?,
+        Action::List { options, .. } => list(&options.build()?, ReportFormat::Markdown)?,
         Action::Show { id, options } => show(&options.build()?, &id)?,
         Action::New { file, options } => draft(&options.build()?, &file)?,
         Action::Check { dir } => match check(dir.as_deref()) {
@@ -90,25 +91,25 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn list(analyzer: &Analyzer, format: Format) -> Result<String> {
+fn list(analyzer: &Analyzer, format: ReportFormat) -> Result<String> {
     let rows = catalogue::list(analyzer);
     Ok(match format {
-        Format::Text => columns(&rows),
-        Format::Json => json::pretty(&rows)?,
-        Format::Markdown => page(&rows),
+        ReportFormat::Text => columns(&rows),
+        ReportFormat::Json => json::pretty(&rows)?,
+        ReportFormat::Markdown => page(&rows),
     })
 }
 
-fn columns(rows: &[Listed]) -> String {
+fn columns(rows: &[ListedSignature]) -> String {
     let width = rows.iter().map(|row| row.id.len()).max().unwrap_or(0);
     rows.iter()
-        .map(|Listed { id, category, is, title }| {
+        .map(|ListedSignature { id, category, is, title }| {
             format!("{id:width$}  {category:13}  {is:8}  {title}\n")
         })
         .collect()
 }
 
-fn page(rows: &[Listed]) -> String {
+fn page(rows: &[ListedSignature]) -> String {
     let mut page = String::from(
         "# Catalogue of signatures\n\nMade by `whyfail signatures list --markdown`. A tick marks advice that [the lab](lab.md) has run.\n",
     );
@@ -118,7 +119,7 @@ fn page(rows: &[Listed]) -> String {
             section[0].category,
             section.len()
         );
-        for Listed { id, category, is, title } in section {
+        for ListedSignature { id, category, is, title } in section {
             let title = title.replace('|', "\\|").replace('<', "\\<");
             let lab = if RUN_IN_LAB.lines().any(|line| line == *id) { "✓ " } else { "" };
             page += &format!(

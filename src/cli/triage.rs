@@ -16,9 +16,9 @@ use crate::{
     analyzer::Analyzer,
     messages::say,
     report::Language,
-    thread::{State, export::files::Files},
+    thread::{State, export::files::ExportFiles},
     time,
-    triage::{Archive, DAY, Filter, Format, Settings, Since, Solved, Style},
+    triage::{Archive, ArchiveSettings, DAY, Filter, Format, Since, Solved, Style},
 };
 
 /// No archive is older.
@@ -119,7 +119,7 @@ impl Args {
         self.format.or_else(|| Format::from_str(ending()?, true).ok()).unwrap_or(Format::Text)
     }
 
-    fn settings(&self) -> Result<Settings> {
+    fn settings(&self) -> Result<ArchiveSettings> {
         let compare = match self.since {
             Some(Since::Day(since)) if self.until.is_some_and(|until| since > until) => {
                 bail!("--since is after --until, which leaves no thread; swap them")
@@ -137,15 +137,20 @@ impl Args {
                 StateChoice::All => None,
             },
         };
-        Ok(Settings { filter, base_url: self.base_url.clone(), bots: self.bot.clone(), compare })
+        Ok(ArchiveSettings {
+            filter,
+            base_url: self.base_url.clone(),
+            bots: self.bot.clone(),
+            compare,
+        })
     }
 
-    fn files(&self) -> Result<Files> {
+    fn files(&self) -> Result<ExportFiles> {
         let output = self.output.as_deref();
         if self.paths.is_empty() {
             let is_piped = !io::stdin().is_terminal();
             ensure!(is_piped, "name an export or a folder; see `whyfail triage --help`");
-            return Ok(Files::find(&["-".into()], output));
+            return Ok(ExportFiles::find(&["-".into()], output));
         }
         let real = |path: &Path| path.canonicalize().ok().filter(|path| path.is_file());
         if let Some(output) = output.and_then(real)
@@ -153,7 +158,7 @@ impl Args {
         {
             bail!("--output would replace an input; give it another name");
         }
-        Ok(Files::find(&self.paths, output))
+        Ok(ExportFiles::find(&self.paths, output))
     }
 }
 

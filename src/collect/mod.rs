@@ -10,16 +10,16 @@ mod survey;
 use std::time::Duration;
 
 use needs::Needs;
-use probe::{Content, PROBES};
+use probe::{OutputKind, PROBES};
 use survey::Survey;
 
-use crate::{Analyzer, Error, observe::Sameness};
+use crate::{analyzer::Analyzer, error::Error, observe::Sameness};
 
 /// Stands in a probe's `each` for the command lines of the log.
 const TYPED: &str = "typed";
 
 /// An installer's log, which the paste starts with.
-pub(crate) struct Log {
+pub(crate) struct InstallerLog {
     pub(crate) name: String,
     pub(crate) text: String,
 }
@@ -44,15 +44,15 @@ pub(crate) struct Collection {
 }
 
 /// One output, or one line that says why there is none.
-struct Piece {
+struct Gathered {
     /// What its heading says.
     source: String,
-    content: Option<Content>,
+    content: Option<OutputKind>,
     is_needed: bool,
     text: String,
 }
 
-impl Piece {
+impl Gathered {
     fn note(source: String) -> Self {
         Self { source, content: None, is_needed: false, text: String::new() }
     }
@@ -64,16 +64,16 @@ impl Piece {
 }
 
 pub(crate) fn collect(
-    log: Option<Log>,
+    log: Option<InstallerLog>,
     request: Request,
     analyzer: &Analyzer,
 ) -> Result<Collection, Error> {
     let reading = log.as_ref().map(|log| analyzer.read(log.text.as_bytes())).transpose()?;
     let needs = reading.map(|it| Needs::of(&it, analyzer)).unwrap_or_default();
 
-    let mut pieces = vec![Piece::note(format!("whyfail collect {}", env!("CARGO_PKG_VERSION")))];
-    let run = Some(Content::Run);
-    pieces.extend(log.map(|it| Piece {
+    let mut pieces = vec![Gathered::note(format!("whyfail collect {}", env!("CARGO_PKG_VERSION")))];
+    let run = Some(OutputKind::Run);
+    pieces.extend(log.map(|it| Gathered {
         source: it.name,
         content: run,
         is_needed: true,

@@ -2,10 +2,11 @@
 
 use super::probe::Probe;
 use crate::{
-    Analyzer, Outcome,
+    analyzer::Analyzer,
     case::Case,
     observe::Subject,
     reading::Reading,
+    report::Outcome,
     signature::{Component, Signature},
 };
 

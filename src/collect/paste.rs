@@ -3,11 +3,11 @@
 use std::{borrow::Cow, collections::BTreeSet};
 
 use super::{
-    Piece,
-    probe::Content,
+    Gathered,
+    probe::OutputKind,
     sift::{Worth, sift},
 };
-use crate::{Analyzer, input, redact::redact, render::plain};
+use crate::{analyzer::Analyzer, input, redact::redact, render::plain};
 
 /// Flarum and GitHub both refuse a post of much more.
 const MOST_CHARACTERS: usize = 60_000;
@@ -19,7 +19,7 @@ const LONGEST_HEADING: usize = 400;
 /// What a heading takes besides its source: its arrows, its count of lines and a blank line.
 const HEADING_FRAME: usize = 40;
 
-struct Part<'a> {
+struct PastePart<'a> {
     source: Cow<'a, str>,
     lines: Vec<&'a str>,
     longest: usize,
@@ -27,10 +27,10 @@ struct Part<'a> {
     kept: Option<BTreeSet<usize>>,
 }
 
-pub(super) fn write(pieces: &[Piece], analyzer: &Analyzer) -> String {
+pub(super) fn write(pieces: &[Gathered], analyzer: &Analyzer) -> String {
     let masked = masked(pieces);
     let mut lines = masked.lines();
-    let logs = pieces.iter().filter(|piece| piece.content == Some(Content::Log)).count();
+    let logs = pieces.iter().filter(|piece| piece.content == Some(OutputKind::Log)).count();
     let longest = (MOST_CHARACTERS / 4 / logs.max(1)).clamp(LONGEST_LINE[0], LONGEST_LINE[1]);
     let (mut parts, mut queue) = (Vec::new(), Vec::new());
     for (index, piece) in pieces.iter().enumerate() {
@@ -48,9 +48,10 @@ pub(super) fn write(pieces: &[Piece], analyzer: &Analyzer) -> String {
             let is_empty = places.is_empty() && piece.content.is_some();
             queue.extend((!is_empty).then_some((worth, turns[worth as usize], index, places)));
         }
-        let longest = if piece.content == Some(Content::Run) { LONGEST_RUN_LINE } else { longest };
-        parts.push(Part {
-            source: clipped(source, LONGEST_HEADING),
+        let longest =
+            if piece.content == Some(OutputKind::Run) { LONGEST_RUN_LINE } else { longest };
+        parts.push(PastePart {
+            source: without_middle(source, LONGEST_HEADING),
             lines: own,
             longest,
             kept: None,
@@ -61,18 +62,18 @@ pub(super) fn write(pieces: &[Piece], analyzer: &Analyzer) -> String {
     for (.., index, places) in queue {
         parts[index].keep(places, &mut room);
     }
-    parts.iter().filter_map(Part::text).collect()
+    parts.iter().filter_map(PastePart::text).collect()
 }
 
 /// Each piece's source and lines. All are masked at once: one can show what another repeats.
-fn masked(pieces: &[Piece]) -> String {
+fn masked(pieces: &[Gathered]) -> String {
     let lines =
         pieces.iter().flat_map(|piece| [piece.source.as_str()].into_iter().chain(piece.lines()));
     let shown: String = lines.map(|line| input::as_shown(line).replace('\n', " ") + "\n").collect();
     plain::text(&redact(&shown))
 }
 
-impl Part<'_> {
+impl PastePart<'_> {
     /// Keeps these lines too, if they all fit.
     fn keep(&mut self, places: Vec<usize>, room: &mut usize) {
         let is_new = |place: &usize| self.kept.as_ref().is_none_or(|kept| !kept.contains(place));
@@ -86,7 +87,7 @@ impl Part<'_> {
     }
 
     fn line(&self, place: usize) -> Cow<'_, str> {
-        clipped(self.lines[place], self.longest)
+        without_middle(self.lines[place], self.longest)
     }
 
     fn text(&self) -> Option<String> {
@@ -104,7 +105,7 @@ impl Part<'_> {
 }
 
 /// A long line without its middle. A chain of errors has its root at the end.
-fn clipped(line: &str, longest: usize) -> Cow<'_, str> {
+fn without_middle(line: &str, longest: usize) -> Cow<'_, str> {
     if line.len() <= longest {
         return line.into();
     }

@@ -4,7 +4,7 @@ use std::{borrow::Cow, collections::HashMap, sync::LazyLock};
 
 use serde::Deserialize;
 
-use crate::signature::{Pattern, Service, step::Step, template};
+use crate::signature::{Pattern, Service, step::WrittenStep, template};
 
 /// Enough to reach back past a few minutes of a kubelet's repeats.
 const LOG_LINES: &str = "10000";
@@ -29,14 +29,14 @@ pub(super) struct Probe {
     /// The shared step whose command it runs.
     pub(super) step: String,
     #[serde(default)]
-    pub(super) prints: Content,
+    pub(super) prints: OutputKind,
     pub(super) each: Option<Each>,
 }
 
 /// What a probe prints, which decides how it is shortened.
 #[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Content {
+pub(super) enum OutputKind {
     #[default]
     Table,
     /// Names for later probes. It is no part of the paste.
@@ -64,7 +64,7 @@ pub(super) struct Each {
 
 impl Probe {
     fn template(&self) -> &'static str {
-        Step::named(&self.step).and_then(|step| step.command.as_deref()).unwrap_or_default()
+        WrittenStep::named(&self.step).and_then(|step| step.command.as_deref()).unwrap_or_default()
     }
 
     /// The command, with a word in capitals for each value that only the node can give.
@@ -104,7 +104,7 @@ fn is_allowed(name: &str, value: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Effect;
+    use crate::report::Effect;
 
     fn all() -> Vec<&'static Probe> {
         PROBES.of_node.iter().chain(&PROBES.of_cluster).collect()
@@ -113,7 +113,7 @@ mod tests {
     #[test]
     fn every_probe_only_reads_and_follows_its_list() {
         for (place, probe) in all().iter().enumerate() {
-            let step = Step::named(&probe.step).unwrap();
+            let step = WrittenStep::named(&probe.step).unwrap();
             assert_eq!(step.effect, Some(Effect::Reads), "{}", probe.step);
             let is_earlier = |name: &str| all()[..place].iter().any(|it| it.step == name);
             let list = probe.each.as_ref().map(|each| each.of.as_str());

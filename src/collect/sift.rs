@@ -2,9 +2,9 @@
 
 use std::{collections::HashMap, ops::Range};
 
-use super::probe::Content;
+use super::probe::OutputKind;
 use crate::{
-    Analyzer,
+    analyzer::Analyzer,
     claim::Account,
     dialect::{self, service},
     event::{Kind, Role},
@@ -39,20 +39,25 @@ pub(super) enum Worth {
 pub(super) type Pick = (Worth, Vec<usize>);
 
 /// The picks of an output. Those of one worth are in the order of their importance.
-pub(super) fn sift(content: Content, source: &str, text: &str, analyzer: &Analyzer) -> Vec<Pick> {
+pub(super) fn sift(
+    content: OutputKind,
+    source: &str,
+    text: &str,
+    analyzer: &Analyzer,
+) -> Vec<Pick> {
     let lines = || Lines::read(source, text, analyzer);
     let count = text.lines().count();
     match content {
-        Content::List => Vec::new(),
+        OutputKind::List => Vec::new(),
         // A part of a configuration could be misread as a mistake.
-        Content::Config => vec![(Worth::Telling, (0..count).collect())],
-        Content::Table => {
+        OutputKind::Config => vec![(Worth::Telling, (0..count).collect())],
+        OutputKind::Table => {
             let rows = singly(Worth::Telling, 0..count.min(TABLE_ROWS));
             lines().claimed().into_iter().chain(rows).collect()
         }
-        Content::Description => lines().of_description(),
-        Content::Log => lines().of_log(),
-        Content::Run => lines().of_run(),
+        OutputKind::Description => lines().of_description(),
+        OutputKind::Log => lines().of_log(),
+        OutputKind::Run => lines().of_run(),
     }
 }
 

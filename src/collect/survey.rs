@@ -3,9 +3,9 @@
 use std::{collections::HashMap, time::Duration};
 
 use super::{
-    Piece, Request, TYPED,
+    Gathered, Request, TYPED,
     needs::Needs,
-    probe::{Content, PROBES, Probe},
+    probe::{OutputKind, PROBES, Probe},
     shell::{self, Miss, Shell},
 };
 use crate::{observe::Sameness, signature::template};
@@ -22,7 +22,7 @@ pub(super) struct Survey<'a> {
     /// What the paste calls the node.
     host: String,
     outputs: HashMap<&'static str, String>,
-    pub(super) pieces: Vec<Piece>,
+    pub(super) pieces: Vec<Gathered>,
 }
 
 impl<'a> Survey<'a> {
@@ -57,7 +57,7 @@ impl<'a> Survey<'a> {
         let needs = self.needs;
         // The last run in a paste decides, so an old one must not follow the log that failed.
         let is_wanted = |probe: &&Probe| {
-            answers && (probe.prints != Content::Run || !needs.has_run || needs.has(probe, ""))
+            answers && (probe.prints != OutputKind::Run || !needs.has_run || needs.has(probe, ""))
         };
         others.iter().filter(is_wanted).for_each(|probe| self.run(probe));
         answers
@@ -82,7 +82,7 @@ impl<'a> Survey<'a> {
             let Some(shell) = &mut self.shell else { return };
             (self.request.progress)(&self.host, Some(&command));
             // A list's command names programs and files that the node need not have.
-            let subject = if probe.prints == Content::List { &probe.step } else { &command };
+            let subject = if probe.prints == OutputKind::List { &probe.step } else { &command };
             match shell.run(&command, Duration::ZERO) {
                 Ok(output) => self.keep(probe, &command, output),
                 Err(miss @ Miss::Refused(_)) => self.note(subject, miss),
@@ -99,8 +99,8 @@ impl<'a> Survey<'a> {
     }
 
     fn keep(&mut self, probe: &'static Probe, command: &str, output: String) {
-        if probe.prints != Content::List {
-            self.pieces.push(Piece {
+        if probe.prints != OutputKind::List {
+            self.pieces.push(Gathered {
                 source: format!("on {}: {command}", self.host),
                 content: Some(probe.prints),
                 is_needed: self.needs.has(probe, command),
@@ -116,7 +116,7 @@ impl<'a> Survey<'a> {
             Miss::TimedOut => shell::no_answer(self.request.limit),
         };
         let piece =
-            Piece::note(format!("on {}: could not collect {subject} ({reason})", self.host));
+            Gathered::note(format!("on {}: could not collect {subject} ({reason})", self.host));
         self.pieces.push(piece);
     }
 }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::{
     check::SYNTAX_BROKEN,
-    model::{Config, Kind},
+    model::{Config, ConfigKind},
     read,
     text::{Syntax, Text},
 };
@@ -24,14 +24,14 @@ const MOST_READ: usize = 256;
 
 #[derive(Default)]
 pub(crate) struct Gatherer {
-    open: Option<Block>,
+    open: Option<OpenConfig>,
     configs: VecDeque<Config>,
     read: usize,
     /// Some line belongs to no configuration.
     has_other_text: bool,
 }
 
-struct Block {
+struct OpenConfig {
     syntax: Syntax,
     /// That of its first line, which is taken off them all.
     indent: usize,
@@ -57,7 +57,8 @@ impl Gatherer {
                 return;
             };
             let lines = Vec::new();
-            self.open = Some(Block { syntax, indent, lines, bytes: 0, has_api_version: false });
+            self.open =
+                Some(OpenConfig { syntax, indent, lines, bytes: 0, has_api_version: false });
         }
         let Some(block) = &mut self.open else { return };
         block.has_api_version |= indent <= block.indent && text.starts_with("apiVersion:");
@@ -71,12 +72,13 @@ impl Gatherer {
     }
 
     fn close(&mut self) {
-        let Some(Block { syntax, lines, .. }) = self.open.take() else { return };
+        let Some(OpenConfig { syntax, lines, .. }) = self.open.take() else { return };
         let Some(config) = read::document(Text { lines: &lines, is_file: false }, syntax) else {
             return;
         };
         // Of several commands, only the last is the one that failed.
-        self.configs.retain(|known| known.kind != Kind::Flags || config.kind != Kind::Flags);
+        self.configs
+            .retain(|known| known.kind != ConfigKind::Flags || config.kind != ConfigKind::Flags);
         if self.configs.len() == MOST_CONFIGS {
             self.configs.pop_front();
         }
@@ -98,7 +100,7 @@ impl Gatherer {
     }
 }
 
-impl Block {
+impl OpenConfig {
     fn takes(&self, text: &str, indent: usize) -> bool {
         let is_inside = indent > self.indent;
         let starts_another = match self.syntax {

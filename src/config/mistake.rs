@@ -1,16 +1,16 @@
 //! A mistake in a configuration, and the claim that it makes in a case.
 
 use super::{
-    check::{self, Context, KEY_MISSPELT},
-    model::{Config, Kind, Value},
+    check::{self, CheckContext, KEY_MISSPELT},
+    model::{Config, ConfigKind, Scalar},
 };
 use crate::{
-    Environment, Severity,
     claim::{Account, Claim, Doubt},
     event::Role,
     input::Position,
     observe::{Message, Voice},
     redact::Secrets,
+    report::{Environment, Severity},
     signature::{Database, Is},
 };
 
@@ -25,12 +25,12 @@ pub(super) struct Mistake {
     pub(super) check: &'static str,
     severity: Severity,
     /// The text to point at.
-    at: Value,
+    at: Scalar,
     values: Vec<(&'static str, String)>,
 }
 
 /// A mistake as a case sees it.
-pub(crate) struct Found {
+pub(crate) struct FoundMistake {
     /// The place of its source in the case.
     pub(crate) source: usize,
     pub(crate) account: Account,
@@ -38,7 +38,7 @@ pub(crate) struct Found {
 
 impl Mistake {
     /// Its signature knows the text that it points at as `value`.
-    pub(super) fn new(check: &'static str, at: &Value) -> Self {
+    pub(super) fn new(check: &'static str, at: &Scalar) -> Self {
         Self { check, severity: Severity::Mistake, at: at.clone(), values: Vec::new() }
     }
 
@@ -56,7 +56,7 @@ impl Mistake {
     }
 
     /// For a misspelt key, that key and the one that was meant.
-    pub(super) fn respelling(&self) -> Option<(&Value, &str)> {
+    pub(super) fn respelling(&self) -> Option<(&Scalar, &str)> {
         let (_, meant) = self.values.iter().find(|(name, _)| *name == "meant")?;
         (self.check == KEY_MISSPELT).then_some((&self.at, meant))
     }
@@ -71,7 +71,7 @@ impl Mistake {
         let text = config.lines.get(&self.at.line)?.trim();
         let start = whole_word(text, &self.at.text);
         // A command line is too easily cut or retyped to be called wrong.
-        let is_note = self.severity == Severity::Note || config.kind == Kind::Flags;
+        let is_note = self.severity == Severity::Note || config.kind == ConfigKind::Flags;
         let role = if is_note { Role::Warning } else { Role::Error };
         let message = Message::new(Position::line(self.at.line), text.to_owned(), role);
         let span = start.map_or(0..text.len(), |start| start..start + self.at.text.len());
@@ -104,19 +104,19 @@ pub(crate) fn mistakes<'a>(
     sources: impl Iterator<Item = &'a [Config]>,
     stated: &Environment,
     database: &Database,
-) -> Vec<Found> {
+) -> Vec<FoundMistake> {
     let placed =
         sources.enumerate().flat_map(|(source, all)| all.iter().map(move |it| (source, it)));
     let placed: Vec<(usize, &Config)> = placed.take(MOST_CONFIGS).collect();
-    let context = Context { configs: placed.iter().map(|(_, it)| *it).collect(), stated };
-    let mut all: Vec<Found> = Vec::new();
+    let context = CheckContext { configs: placed.iter().map(|(_, it)| *it).collect(), stated };
+    let mut all: Vec<FoundMistake> = Vec::new();
     for (source, config) in placed {
         let mut own = check::all(config, &context);
         own.sort_by_key(|it| (it.severity, it.at.line));
         for claim in own.into_iter().take(MOST_MISTAKES).filter_map(|it| it.claim(config, database))
         {
             // A thread can show one file several times.
-            let is_repeat = |known: &Found| {
+            let is_repeat = |known: &FoundMistake| {
                 let lead = &known.account.lead;
                 (lead.signature, &lead.values) == (claim.signature, &claim.values)
                     && (!config.is_file
@@ -124,7 +124,7 @@ pub(crate) fn mistakes<'a>(
                             == (source, claim.message.origin.at))
             };
             if !all.iter().any(is_repeat) {
-                all.push(Found { source, account: Account::of_claim(claim) });
+                all.push(FoundMistake { source, account: Account::of_claim(claim) });
             }
         }
         all.sort_by_key(|it| it.account.lead.severity());

@@ -4,8 +4,6 @@
 //! signature, which has its words and says which failures it can explain.
 
 mod check;
-#[cfg(feature = "cli")]
-pub(crate) mod files;
 mod gather;
 mod mistake;
 mod model;
@@ -13,7 +11,9 @@ mod read;
 mod text;
 mod tree;
 
+#[cfg(feature = "cli")]
+pub(crate) use self::{check::numbers as version_numbers, read::file as read_file};
 pub(crate) use gather::Gatherer;
-pub(crate) use mistake::{Found, mistakes};
+pub(crate) use mistake::{FoundMistake, mistakes};
 pub(crate) use model::{Config, Setting};
 pub(crate) use read::{ROLES, SECTIONS};

@@ -6,7 +6,7 @@ use super::mistake::Mistake;
 use crate::redact::Secrets;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Kind {
+pub(crate) enum ConfigKind {
     /// The `Cluster` of kk v1.
     KubeKeyV1,
     /// The `Cluster` of kk v2 and v3.
@@ -28,14 +28,14 @@ pub(crate) enum Kind {
 /// One document of a configuration.
 #[derive(Clone, Debug)]
 pub(crate) struct Config {
-    pub(super) kind: Kind,
+    pub(super) kind: ConfigKind,
     /// It was given as a file, so it is exactly what its tool reads.
     pub(super) is_file: bool,
     /// No host or group is cut from it, so what it lacks is truly missing.
     pub(super) is_complete: bool,
-    pub(super) hosts: Vec<Host>,
-    pub(super) groups: Vec<Group>,
-    pub(super) settings: Vec<(Setting, Value)>,
+    pub(super) hosts: Vec<ConfiguredHost>,
+    pub(super) groups: Vec<HostGroup>,
+    pub(super) settings: Vec<(Setting, Scalar)>,
     /// What its reader saw to be wrong: in its syntax, or its keys.
     pub(super) flaws: Vec<Mistake>,
     /// Its lines, by their numbers in the source.
@@ -44,30 +44,30 @@ pub(crate) struct Config {
 
 /// Some text of a configuration, and its line.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Value {
+pub(super) struct Scalar {
     pub(super) text: String,
     pub(super) line: u64,
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Host {
+pub(super) struct ConfiguredHost {
     /// What the groups call it.
-    pub(super) name: Value,
+    pub(super) name: Scalar,
     /// What Kubernetes will call it, where the configuration decides that.
-    pub(super) node_name: Option<Value>,
+    pub(super) node_name: Option<Scalar>,
     /// The addresses at which the other nodes reach it.
-    pub(super) addresses: Vec<Value>,
+    pub(super) addresses: Vec<Scalar>,
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Group {
-    pub(super) name: Value,
-    pub(super) role: Option<Role>,
-    pub(super) members: Vec<Value>,
+pub(super) struct HostGroup {
+    pub(super) name: Scalar,
+    pub(super) role: Option<NodeRole>,
+    pub(super) members: Vec<Scalar>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Role {
+pub(super) enum NodeRole {
     ControlPlane,
     Worker,
     Etcd,
@@ -101,7 +101,7 @@ pub(crate) enum Setting {
     Format,
 }
 
-impl Value {
+impl Scalar {
     pub(super) fn new(text: &str, line: u64) -> Self {
         Self { text: text.to_owned(), line }
     }
@@ -119,16 +119,16 @@ impl Value {
 
 impl Config {
     /// Keeps a value, unless it is empty or not yet known.
-    pub(super) fn set(&mut self, setting: Setting, value: Option<Value>) {
+    pub(super) fn set(&mut self, setting: Setting, value: Option<Scalar>) {
         let known = value.filter(|it| !it.text.is_empty() && !it.is_variable());
         self.settings.extend(known.map(|value| (setting, value)));
     }
 
-    pub(super) fn all(&self, setting: Setting) -> impl Iterator<Item = &Value> + Clone {
+    pub(super) fn all(&self, setting: Setting) -> impl Iterator<Item = &Scalar> + Clone {
         self.settings.iter().filter(move |(it, _)| *it == setting).map(|(_, value)| value)
     }
 
-    pub(super) fn get(&self, setting: Setting) -> Option<&Value> {
+    pub(super) fn get(&self, setting: Setting) -> Option<&Scalar> {
         self.all(setting).last()
     }
 
@@ -141,27 +141,27 @@ impl Config {
     }
 
     /// The hosts that have a role, each once.
-    pub(super) fn members(&self, role: Role) -> Vec<&Value> {
+    pub(super) fn members(&self, role: NodeRole) -> Vec<&Scalar> {
         let mut seen = HashSet::new();
         let groups = self.groups.iter().filter(|group| group.role == Some(role));
         groups.flat_map(|group| &group.members).filter(|it| seen.insert(&it.text)).collect()
     }
 
     /// The hosts that will be Kubernetes nodes.
-    pub(super) fn nodes(&self) -> impl Iterator<Item = &Host> {
+    pub(super) fn nodes(&self) -> impl Iterator<Item = &ConfiguredHost> {
         let members =
-            [Role::ControlPlane, Role::Worker].into_iter().flat_map(|it| self.members(it));
+            [NodeRole::ControlPlane, NodeRole::Worker].into_iter().flat_map(|it| self.members(it));
         let names: HashSet<&str> = members.map(|it| it.text.as_str()).collect();
         self.hosts.iter().filter(move |host| names.contains(host.name.text.as_str()))
     }
 
     pub(super) fn is_kubekey_cluster(&self) -> bool {
-        matches!(self.kind, Kind::KubeKeyV1 | Kind::KubeKey)
+        matches!(self.kind, ConfigKind::KubeKeyV1 | ConfigKind::KubeKey)
     }
 
     /// Whether kubeadm will be given its values.
     pub(super) fn goes_to_kubeadm(&self) -> bool {
-        !matches!(self.kind, Kind::Kubeasz | Kind::K3sAnsible)
+        !matches!(self.kind, ConfigKind::Kubeasz | ConfigKind::K3sAnsible)
             && self.get(Setting::Distribution).is_none()
     }
 

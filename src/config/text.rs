@@ -1,6 +1,6 @@
 //! The lines of what may be a configuration.
 
-use super::model::{Config, Kind};
+use super::model::{Config, ConfigKind};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Syntax {
@@ -49,7 +49,7 @@ impl<'a> Text<'a> {
     }
 
     /// A configuration of these lines, of which nothing has been read yet.
-    pub(super) fn config(self, kind: Kind) -> Config {
+    pub(super) fn config(self, kind: ConfigKind) -> Config {
         let is_quotable = |(_, line): &&(u64, String)| !line.trim().is_empty();
         Config {
             kind,
@@ -65,7 +65,7 @@ impl<'a> Text<'a> {
 }
 
 /// Whether it could be a key, a group or a host.
-pub(super) fn is_name(text: &str) -> bool {
+pub(super) fn is_key_or_host(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|it| it.is_ascii_alphanumeric() || b"-_.".contains(&it))
 }
 
@@ -73,7 +73,8 @@ impl Syntax {
     /// Whether a trimmed line, taken alone, could be of this syntax.
     pub(super) fn fits(self, line: &str) -> bool {
         let is_word = || line.is_ascii() && !line.contains(' ');
-        let assigns = || line.split_once('=').is_some_and(|(key, _)| is_name(key.trim_end()));
+        let assigns =
+            || line.split_once('=').is_some_and(|(key, _)| is_key_or_host(key.trim_end()));
         let is_header = || {
             let header = line.split('#').next().unwrap_or(line).trim_end();
             header.starts_with('[') && header.ends_with(']') && !header.contains(' ')
@@ -82,7 +83,7 @@ impl Syntax {
         match self {
             _ if line.starts_with("```") => false,
             Self::Yaml => {
-                let has_key = || line.split_once(':').is_some_and(|(key, _)| is_name(key));
+                let has_key = || line.split_once(':').is_some_and(|(key, _)| is_key_or_host(key));
                 is_comment || line.starts_with(['-', '{']) || has_key() || is_word()
             }
             Self::Ini => {

@@ -2,7 +2,7 @@
 
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
-use super::{model::Value, text::Text};
+use super::{model::Scalar, text::Text};
 
 /// No configuration is nested so deeply, and this bounds the recursion over a tree.
 const DEEPEST: usize = 32;
@@ -28,11 +28,11 @@ pub(super) enum Node {
     #[default]
     Empty,
     Scalar {
-        value: Value,
+        value: Scalar,
         is_quoted: bool,
     },
     List(Vec<Node>),
-    Map(Vec<(Value, Node)>),
+    Map(Vec<(Scalar, Node)>),
     /// An alias, whose content is not followed.
     Alias,
 }
@@ -40,7 +40,7 @@ pub(super) enum Node {
 /// Why some text gives no tree.
 pub(super) struct Unparsed {
     /// The parser's words, at their line.
-    pub(super) error: Value,
+    pub(super) error: Scalar,
     /// The tool that reads the file would refuse it too.
     pub(super) is_fatal: bool,
 }
@@ -55,7 +55,7 @@ impl Node {
             let (event, span) = event.map_err(|error| Unparsed::at(text, &error))?;
             let node = match event {
                 Event::SequenceStart(..) | Event::MappingStart(..) if open.len() > DEEPEST => {
-                    let error = Value::new(
+                    let error = Scalar::new(
                         "it is nested too deeply to check",
                         text.number(span.start.line()),
                     );
@@ -69,7 +69,7 @@ impl Node {
                 Event::MappingEnd => Self::paired(open.pop().unwrap_or_default()),
                 Event::Scalar(word, ScalarStyle::Plain, ..) if is_null(&word) => Self::Empty,
                 Event::Scalar(word, style, _, tag) => Self::Scalar {
-                    value: Value::new(&word, text.number(span.start.line())),
+                    value: Scalar::new(&word, text.number(span.start.line())),
                     is_quoted: style != ScalarStyle::Plain || tag.is_some(),
                 },
                 Event::Alias(_) => Self::Alias,
@@ -103,7 +103,7 @@ impl Node {
         Self::Map(entries)
     }
 
-    pub(super) fn entries(&self) -> &[(Value, Self)] {
+    pub(super) fn entries(&self) -> &[(Scalar, Self)] {
         if let Self::Map(entries) = self { entries } else { &[] }
     }
 
@@ -111,7 +111,7 @@ impl Node {
         if let Self::List(items) = self { items } else { &[] }
     }
 
-    pub(super) fn value(&self) -> Option<Value> {
+    pub(super) fn value(&self) -> Option<Scalar> {
         if let Self::Scalar { value, .. } = self { Some(value.clone()) } else { None }
     }
 
@@ -144,7 +144,7 @@ impl Unparsed {
         let (line, info) = (text.number(error.marker().line()), error.info());
         // The parser may stop a line before the tab, or well after it.
         if let Some(tabbed) = first_tabbed(text).filter(|tabbed| *tabbed <= line + 1) {
-            return Self { error: Value::new("a tab is used to indent", tabbed), is_fatal: true };
+            return Self { error: Scalar::new("a tab is used to indent", tabbed), is_fatal: true };
         }
         // It comes with text that is copied from a web page, and cannot be seen.
         let is_near = |number: u64| (line.saturating_sub(1)..=line).contains(&number);
@@ -159,7 +159,7 @@ impl Unparsed {
             _ => info.split(": ").next().unwrap_or(info),
         };
         let is_fatal = FATAL_EVERYWHERE.iter().any(|known| info.contains(known));
-        Self { error: Value::new(words, line), is_fatal }
+        Self { error: Scalar::new(words, line), is_fatal }
     }
 }
 

@@ -2,8 +2,8 @@
 
 use super::{Dialect, state, token::word};
 use crate::{
-    Tool,
     event::{Event, Kind, Level, Program},
+    report::Tool,
     run::{Body, Tracker},
     search::Starts,
 };

@@ -6,9 +6,9 @@ use super::{
     token::starts_with_any,
 };
 use crate::{
-    Tool,
     event::{Kind, Own, Status},
     input::after_shape,
+    report::Tool,
     search::{self, Starts},
 };
 

@@ -2,8 +2,8 @@
 
 use super::{Dialect, Said, logrus, stepwise::Stepwise, token::starts_with_any, wording};
 use crate::{
-    Tool,
     event::{Event, Kind, Level, Own, Role},
+    report::Tool,
     run::Tracker,
     search::Starts,
 };

@@ -2,8 +2,8 @@
 
 use super::{Dialect, Said, stepwise::Stepwise, token::starts_with_any};
 use crate::{
-    Tool,
     event::{Event, Kind, Role},
+    report::Tool,
     run::Tracker,
     search::Starts,
 };

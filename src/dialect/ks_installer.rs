@@ -13,10 +13,10 @@ use super::{
     token::{Parsed, literal, starts_with_any, word},
 };
 use crate::{
-    Tool,
     event::{Event, Kind, Own, Role},
     input::Line,
-    run::{Failure, MOST_WITH_TEXT, Tracker},
+    report::Tool,
+    run::{FailedStep, MOST_WITH_TEXT, Tracker},
     search::Starts,
 };
 
@@ -65,7 +65,7 @@ fn component_failed(tracker: &mut Tracker, name: &str, line: Line) {
     let failures = &mut tracker.run.failures;
     let known = failures.iter().position(|failure| failure.within == [name]);
     let known = known.map(|index| failures.remove(index));
-    let mut failure = known.unwrap_or_else(|| Failure::new(Tool::KsInstaller, line.at.line));
+    let mut failure = known.unwrap_or_else(|| FailedStep::new(Tool::KsInstaller, line.at.line));
     failure.muted = failures.len() >= MOST_WITH_TEXT;
     failure.within = vec![name.to_owned()];
     failure.push(line);

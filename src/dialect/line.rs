@@ -6,8 +6,8 @@ use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 
 use super::{DIALECTS, Dialect, ansible, prose, wording};
 use crate::{
-    Tool,
     event::{Kind, Level, Own, Program, Role},
+    report::Tool,
 };
 
 /// An opening further into a line than this is not after a prefix.
@@ -99,12 +99,12 @@ fn usual_role(kind: Kind, text: &str) -> Role {
 }
 
 /// Every dialect's openings and marks. A mark has the dialect that reads it.
-struct Search {
+struct Marks {
     finder: AhoCorasick,
     readers: Vec<Option<&'static dyn Dialect>>,
 }
 
-static SEARCH: LazyLock<Search> = LazyLock::new(|| {
+static SEARCH: LazyLock<Marks> = LazyLock::new(|| {
     let openings = DIALECTS.iter().flat_map(|it| it.openings()).map(|text| (text, None));
     let marks = DIALECTS.iter().flat_map(|it| it.marks().iter().map(|text| (text, Some(*it))));
     let (texts, readers): (Vec<&&str>, _) = openings.chain(marks).unzip();
@@ -112,7 +112,7 @@ static SEARCH: LazyLock<Search> = LazyLock::new(|| {
         .kind(Some(AhoCorasickKind::ContiguousNFA))
         .match_kind(MatchKind::LeftmostFirst)
         .build(texts);
-    Search { finder: finder.expect("a few short literals"), readers }
+    Marks { finder: finder.expect("a few short literals"), readers }
 });
 
 /// Reads a line that has no indentation. Also returns the line from where its dialect starts.
@@ -122,18 +122,18 @@ pub(super) fn read(text: &str) -> (&str, Said<'_>) {
 }
 
 /// A line from where its dialect starts, what it says, and that dialect.
-type Found<'a> = (&'a str, Said<'a>, Option<&'static dyn Dialect>);
+type Attributed<'a> = (&'a str, Said<'a>, Option<&'static dyn Dialect>);
 
-fn find(text: &str) -> Found<'_> {
+fn find(text: &str) -> Attributed<'_> {
     let found = by_start(text).or_else(|| further_in(text)).or_else(|| by_last_resort(text));
     found.unwrap_or((text, Kind::Text.into(), None))
 }
 
-pub(super) fn by_last_resort(text: &str) -> Option<Found<'_>> {
+pub(super) fn by_last_resort(text: &str) -> Option<Attributed<'_>> {
     DIALECTS.into_iter().find_map(|it| Some((text, it.read_last(text)?.into(), Some(it))))
 }
 
-pub(super) fn by_start(text: &str) -> Option<Found<'_>> {
+pub(super) fn by_start(text: &str) -> Option<Attributed<'_>> {
     static BY_FIRST_BYTE: LazyLock<Vec<Vec<&dyn Dialect>>> = LazyLock::new(|| {
         let likely = |byte| DIALECTS.into_iter().filter(|it| it.may_start_with(byte)).collect();
         (0..=u8::MAX).map(likely).collect()
@@ -144,7 +144,7 @@ pub(super) fn by_start(text: &str) -> Option<Found<'_>> {
     likely.find_map(|dialect| Some((text, dialect.read(text)?, Some(*dialect))))
 }
 
-fn further_in(text: &str) -> Option<Found<'_>> {
+fn further_in(text: &str) -> Option<Attributed<'_>> {
     // A line with many marks is judged by its first few, which keeps the time linear.
     for found in SEARCH.finder.find_iter(text).take(4) {
         let (before, rest) = text.split_at(found.start());

@@ -2,8 +2,8 @@
 
 use super::{Dialect, Said, stepwise::Stepwise};
 use crate::{
-    Tool,
     event::{Event, Kind, Own},
+    report::Tool,
     run::Tracker,
     search::{self, Starts},
 };

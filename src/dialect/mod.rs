@@ -33,8 +33,8 @@ pub(crate) use opening::opening;
 pub(crate) use parser::Parser;
 
 use crate::{
-    Tool,
     event::{Event, Kind, Role},
+    report::Tool,
     run::{Nesting, Tracker},
 };
 use line::Said;
@@ -52,10 +52,10 @@ const DIALECTS: [&dyn Dialect; 15] = [
     &kubekey::KubeKey,
     &kubeadm::Kubeadm,
     &ks_installer::KsInstaller,
-    &service::Service,
+    &service::ServiceLogs,
     &helm::Helm,
     &program::Programs,
-    &shell::Shell,
+    &shell::Prompts,
 ];
 
 /// One program's way of writing. Only `tool` and one way to read a line are needed.

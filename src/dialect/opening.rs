@@ -6,9 +6,9 @@ use super::{
     line::{self, Said},
 };
 use crate::{
-    Tool,
     event::{Kind, Own},
     input::Opening,
+    report::Tool,
 };
 
 /// Only this much is read, which keeps the time linear.

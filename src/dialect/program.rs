@@ -1,7 +1,7 @@
 //! The errors, warnings and traces of other programs: kubectl, package managers, Go and Python.
 
 use super::{Dialect, Said};
-use crate::{Tool, event::Kind, search::Starts};
+use crate::{event::Kind, report::Tool, search::Starts};
 
 const ERRORS: Starts = Starts::new(&[
     "error: ",

@@ -6,8 +6,8 @@ use super::{
     token::{between, bracketed},
 };
 use crate::{
-    Tool,
     event::{Event, Kind, Level, Role},
+    report::Tool,
     run::Tracker,
     search::Starts,
 };

@@ -1,7 +1,7 @@
 //! The install script of RKE2, which has the form of k3s's and other messages.
 
 use super::k3s::Script;
-use crate::{Tool, search::Starts};
+use crate::{report::Tool, search::Starts};
 
 pub(super) const RKE2: Script = Script {
     tool: Tool::Rke2,

@@ -12,8 +12,8 @@ use super::{
     token::{Parsed, between, bracketed, literal, shape},
 };
 use crate::{
-    Tool,
     event::{Event, Kind, Level, Own, Role},
+    report::Tool,
     run::Tracker,
     search::Starts,
 };

@@ -14,8 +14,8 @@ use super::{
     token::{Parsed, between, letters, literal, shape, spaces, word},
 };
 use crate::{
-    Tool,
     event::{Kind, Level, Role},
+    report::Tool,
     search,
 };
 
@@ -34,9 +34,9 @@ const SYSTEMD_VERDICTS: [&str; 8] = [
 /// How it says why it could not start a service's program.
 const SYSTEMD_REASONS: [&str; 2] = ["Failed at step ", "Failed to locate executable "];
 
-pub(super) struct Service;
+pub(super) struct ServiceLogs;
 
-impl Dialect for Service {
+impl Dialect for ServiceLogs {
     fn tool(&self) -> Tool {
         Tool::Other
     }

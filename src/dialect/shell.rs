@@ -14,14 +14,14 @@ use super::{
     token::{literal, starts_with_any},
 };
 use crate::{
-    Tool,
     event::{Kind, Program},
+    report::Tool,
     search,
 };
 
-pub(super) struct Shell;
+pub(super) struct Prompts;
 
-impl Dialect for Shell {
+impl Dialect for Prompts {
     fn tool(&self) -> Tool {
         Tool::Other
     }

@@ -13,7 +13,7 @@ const COLUMNS_READ: usize = 16;
 
 /// A row of a table.
 #[derive(Debug, PartialEq)]
-pub(crate) struct Row<'a> {
+pub(crate) struct TableRow<'a> {
     pub(crate) object: Object<'a>,
     pub(crate) health: Health,
 }
@@ -67,9 +67,9 @@ pub(crate) enum Stage {
     Running,
 }
 
-pub(crate) fn row(text: &str) -> Option<Row<'_>> {
+pub(crate) fn row(text: &str) -> Option<TableRow<'_>> {
     let words: Vec<&str> = text.split_ascii_whitespace().take(COLUMNS_READ).collect();
-    let other = |health| Row { object: Object::Other, health };
+    let other = |health| TableRow { object: Object::Other, health };
     pod(&words)
         .or_else(|| node(&words))
         .or_else(|| container(&words, text))
@@ -78,14 +78,16 @@ pub(crate) fn row(text: &str) -> Option<Row<'_>> {
 }
 
 /// `[NAMESPACE] NAME READY STATUS RESTARTS AGE …`.
-fn pod<'a>(words: &[&'a str]) -> Option<Row<'a>> {
+fn pod<'a>(words: &[&'a str]) -> Option<TableRow<'a>> {
     let counts = |word: &str| {
         let (ready, all) = word.split_once('/')?;
         ready.parse::<u8>().ok().zip(all.parse::<u8>().ok())
     };
     let at = (1..=2).find(|at| words.get(*at).is_some_and(|word| counts(word).is_some()))?;
     let ((ready, all), status) = (counts(words[at])?, *words.get(at + 1)?);
-    if !status.starts_with(char::is_uppercase) || !words[..at].iter().all(|word| is_name(word)) {
+    if !status.starts_with(char::is_uppercase)
+        || !words[..at].iter().all(|word| is_object_name(word))
+    {
         return None;
     }
     let is_young = is_young(words.get(at + 3..).unwrap_or_default());
@@ -101,11 +103,11 @@ fn pod<'a>(words: &[&'a str]) -> Option<Row<'a>> {
         _ => Health::Unwell,
     };
     let (name, namespace) = (words[at - 1].trim_start_matches("pod/"), words[..at - 1].first());
-    Some(Row { object: Object::Pod { name, namespace: namespace.copied() }, health })
+    Some(TableRow { object: Object::Pod { name, namespace: namespace.copied() }, health })
 }
 
 /// `NAME STATUS ROLES AGE VERSION …`.
-fn node<'a>(words: &[&'a str]) -> Option<Row<'a>> {
+fn node<'a>(words: &[&'a str]) -> Option<TableRow<'a>> {
     let [name, status, rest @ ..] = words else { return None };
     let has_version = rest.iter().take(3).any(|word| word.starts_with("v1."));
     let health = match status.split(',').next().filter(|_| has_version)? {
@@ -114,11 +116,11 @@ fn node<'a>(words: &[&'a str]) -> Option<Row<'a>> {
         "NotReady" => Health::Unwell,
         _ => return None,
     };
-    Some(Row { object: Object::Node { name }, health })
+    Some(TableRow { object: Object::Node { name }, health })
 }
 
 /// `crictl ps -a` has `ID IMAGE CREATED STATE NAME ATTEMPT …`. `docker ps -a` ends in the name.
-fn container<'a>(words: &[&'a str], text: &'a str) -> Option<Row<'a>> {
+fn container<'a>(words: &[&'a str], text: &'a str) -> Option<TableRow<'a>> {
     let is_id = |word: &&&str| {
         (12..=13).contains(&word.len()) && word.bytes().all(|byte| byte.is_ascii_hexdigit())
     };
@@ -126,7 +128,7 @@ fn container<'a>(words: &[&'a str], text: &'a str) -> Option<Row<'a>> {
     let state = &words[words.iter().position(|word| *word == "ago")? + 1..];
     let (name, attempt, is_running) = match state {
         ["Exited", "(0)", ..] => {
-            return Some(Row { object: Object::Other, health: Health::Undecided });
+            return Some(TableRow { object: Object::Other, health: Health::Undecided });
         }
         [state @ ("Running" | "Exited"), name, attempt, ..] if !name.starts_with('(') => {
             (*name, *attempt, *state == "Running")
@@ -144,11 +146,11 @@ fn container<'a>(words: &[&'a str], text: &'a str) -> Option<Row<'a>> {
         (true, _) => Health::Well,
         (false, _) => Health::Unwell,
     };
-    Some(Row { object: Object::Container { name }, health })
+    Some(TableRow { object: Object::Container { name }, health })
 }
 
 /// `Active: failed (Result: exit-code) since …`.
-fn unit<'a>(words: &[&str]) -> Option<Row<'a>> {
+fn unit<'a>(words: &[&str]) -> Option<TableRow<'a>> {
     let health = match words {
         ["Active:", "failed", ..] | ["Active:", "activating", "(auto-restart)", ..] => {
             Health::Unwell
@@ -158,7 +160,7 @@ fn unit<'a>(words: &[&str]) -> Option<Row<'a>> {
         ["Active:", ..] => Health::Undecided,
         _ => return None,
     };
-    Some(Row { object: Object::Unit, health })
+    Some(TableRow { object: Object::Unit, health })
 }
 
 /// A volume claim or a storage class.
@@ -169,7 +171,7 @@ fn storage(words: &[&str]) -> Option<Health> {
         }
         [_, "(default)", _, _] | ["No", "resources", "found" | "found."] => Some(Health::Suspect),
         [name, "Pending" | "Lost", rest @ ..] | [_, name, "Pending" | "Lost", rest @ ..]
-            if is_name(name) && rest.iter().any(|word| seconds(word).is_some()) =>
+            if is_object_name(name) && rest.iter().any(|word| seconds(word).is_some()) =>
         {
             Some(if is_young(rest) { Health::Undecided } else { Health::Unwell })
         }
@@ -220,7 +222,7 @@ pub(crate) fn event(text: &str) -> Option<PodEvent<'_>> {
     Some(PodEvent {
         level: if is_trouble { Level::Error } else { Level::Info },
         pod: next.strip_prefix("pod/"),
-        namespace: before.first().copied().filter(|word| !is_age(word) && is_name(word)),
+        namespace: before.first().copied().filter(|word| !is_age(word) && is_object_name(word)),
         age: age.and_then(seconds),
         stage: stage(reason, text),
     })
@@ -259,7 +261,7 @@ fn seconds(age: &str) -> Option<u64> {
     age.split_inclusive(char::is_alphabetic).take(3).map(part).sum()
 }
 
-pub(crate) fn is_name(word: &str) -> bool {
+pub(crate) fn is_object_name(word: &str) -> bool {
     let name = word.trim_start_matches("pod/");
     name.starts_with(|c: char| c.is_ascii_alphanumeric())
         && name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'.'))

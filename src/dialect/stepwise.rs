@@ -5,10 +5,10 @@
 
 use super::{NESTING, classify};
 use crate::{
-    Tool,
     event::{Event, Kind, Own, Program},
     input::Line,
-    run::{Body, Failure, Tracker},
+    report::Tool,
+    run::{Body, FailedStep, Tracker},
 };
 
 /// The errors of a step are looked for this many lines above its closing error.
@@ -96,8 +96,8 @@ impl Stepwise {
         let (boundary, was_open) = (tracker.boundary, tracker.is_in_error());
         tracker.enter(self.tool, line, tracker.is_foreign(self.tool));
         let step = tracker.run.step.number;
-        let in_step = |it: &Failure| it.step_number == step;
-        let fits = |it: &Failure| {
+        let in_step = |it: &FailedStep| it.step_number == step;
+        let fits = |it: &FailedStep| {
             in_step(it) && host.is_none_or(|host| it.host.is_none() || it.is_on(host))
         };
         let Tracker { run, loose, .. } = tracker;

@@ -1,9 +1,9 @@
 //! A pasted KubeKey cluster configuration, which may have lost its indentation and its dashes.
 
 use crate::{
-    Host,
     config::{ROLES, SECTIONS},
     input::Line,
+    report::Host,
 };
 
 const MOST_LINES: usize = 150;
@@ -44,27 +44,27 @@ impl ConfigLine {
     }
 }
 
-pub(super) struct Setting<'a> {
+pub(super) struct OutlineSetting<'a> {
     pub(super) section: &'static str,
     pub(super) key: &'a str,
     pub(super) value: &'a str,
 }
 
 #[derive(Default)]
-pub(super) struct Config {
+pub(super) struct ClusterOutline {
     pub(super) lines: Vec<ConfigLine>,
     pub(super) hosts: Vec<Host>,
     section: Option<&'static str>,
     role: &'static str,
 }
 
-impl Config {
+impl ClusterOutline {
     /// Reads a line if it is part of a configuration.
     pub(super) fn push<'a>(
         &mut self,
         line: Line<'a>,
         mask: impl Fn(&str) -> String,
-    ) -> Option<Setting<'a>> {
+    ) -> Option<OutlineSetting<'a>> {
         let text = line.text.strip_prefix("- ").unwrap_or(line.text);
         if text.starts_with("apiVersion: kubekey") || text == "hosts:" || text == "roleGroups:" {
             self.section.get_or_insert("");
@@ -102,7 +102,7 @@ impl Config {
                 text: mask(line.text),
             });
         }
-        Some(Setting { section, key, value })
+        Some(OutlineSetting { section, key, value })
     }
 
     fn add_to_role(&mut self, key: &str, value: &str, is_key: bool) -> bool {

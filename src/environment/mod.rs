@@ -10,7 +10,7 @@ pub(crate) use config::ConfigLine;
 pub(crate) use prose::Prose;
 pub(crate) use typed::Typed;
 
-use crate::{Environment, input::Transcript};
+use crate::{input::Transcript, report::Environment};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Stated {
@@ -25,7 +25,7 @@ impl Stated {
     /// Reads the lines that no step of an installer owns. `mask` is applied to those that are kept.
     pub(crate) fn read(loose: &Transcript, mask: impl Fn(&str) -> String) -> Self {
         let mut statements = statement::Statements::default();
-        let mut config = config::Config::default();
+        let mut config = config::ClusterOutline::default();
         let mut typed = Vec::new();
         for line in loose.iter() {
             typed::read(line, &mut typed, &mask);

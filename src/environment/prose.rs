@@ -1,10 +1,10 @@
 //! What the poster's own words show: their language, and whether they attach a picture.
 
 use crate::{
-    Language,
     dialect::{self, prose},
     event::Kind,
     input::Transcript,
+    report::Language,
     search,
 };
 

@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 
 use super::{
-    config::Setting,
+    config::OutlineSetting,
     version::{git_version, version_after},
 };
-use crate::Environment;
+use crate::report::Environment;
 
 /// No statement is longer, and `kubectl version` has its answer within this.
 const LONGEST_LINE: usize = 400;
@@ -16,7 +16,7 @@ const LONGEST_LINE: usize = 400;
 const LONGEST_GAP: usize = 24;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Subject {
+enum StatedPart {
     Os(&'static str),
     Kubernetes,
     KubeSphere,
@@ -36,9 +36,9 @@ enum Trust {
     Output,
 }
 
-use Subject::{KubeKey, KubeSphere, Kubernetes, Os, Runtime, Topic};
+use StatedPart::{KubeKey, KubeSphere, Kubernetes, Os, Runtime, Topic};
 
-const NAMES: [(&str, Subject, Trust); 56] = [
+const NAMES: [(&str, StatedPart, Trust); 56] = [
     ("Server Version", Kubernetes, Trust::Output),
     ("Cluster version", Kubernetes, Trust::Output),
     ("Using Kubernetes version", Kubernetes, Trust::Target),
@@ -98,7 +98,7 @@ const NAMES: [(&str, Subject, Trust); 56] = [
 ];
 
 /// The questions of the KubeSphere forum's template and of issue forms, without spaces, in lower case.
-const QUESTIONS: [(&str, Subject); 17] = [
+const QUESTIONS: [(&str, StatedPart); 17] = [
     ("操作系统", Os("")),
     ("whatisyouros", Os("")),
     ("osversion", Os("")),
@@ -134,7 +134,7 @@ pub(super) struct Statements {
     runtime: Best<(&'static str, Option<String>)>,
     pub(super) topics: Vec<&'static str>,
     /// The question that the next line may answer.
-    asked: Option<Subject>,
+    asked: Option<StatedPart>,
 }
 
 /// The first value from the most trusted source.
@@ -188,7 +188,7 @@ impl Statements {
         }
     }
 
-    pub(super) fn push_setting(&mut self, setting: &Setting) {
+    pub(super) fn push_setting(&mut self, setting: &OutlineSetting) {
         match (setting.section, setting.key) {
             ("kubernetes", "version") => {
                 self.offer(Kubernetes, Trust::Target, version_after(setting.value, 1))
@@ -213,7 +213,7 @@ impl Statements {
         }
     }
 
-    fn read_names(&mut self, text: &str, asked: Option<Subject>) {
+    fn read_names(&mut self, text: &str, asked: Option<StatedPart>) {
         for found in NAME_SEARCH.find_iter(text) {
             let (name, subject, trust) = NAMES[found.pattern()];
             if let Topic(topic) = subject {
@@ -254,7 +254,7 @@ impl Statements {
         }
     }
 
-    fn offer(&mut self, subject: Subject, trust: Trust, version: Option<&str>) {
+    fn offer(&mut self, subject: StatedPart, trust: Trust, version: Option<&str>) {
         let major = version.and_then(|version| version.split('.').next()?.parse::<u32>().ok());
         let dotted = version.filter(|version| version.contains('.')).map(str::to_owned);
         match (subject, major, dotted) {
@@ -283,7 +283,7 @@ fn is_example(text: &str) -> bool {
         || text.contains("(default ")
 }
 
-fn question(text: &str) -> Option<Subject> {
+fn question(text: &str) -> Option<StatedPart> {
     if text.len() > 60 {
         return None;
     }

@@ -2,8 +2,8 @@
 
 use super::{Chain, Pool};
 use crate::{
-    Confidence,
     claim::Doubt,
+    report::Confidence,
     signature::{Database, Is},
 };
 

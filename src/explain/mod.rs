@@ -12,8 +12,13 @@ pub(crate) use pool::{Item, Pool, Stance};
 pub(crate) use walk::Chain;
 
 use crate::{
-    Confidence, Outcome, Severity, claim::Doubt, config::Found, event::Role, observe::Sameness,
-    reading::Reading, signature::Database,
+    claim::Doubt,
+    config::FoundMistake,
+    event::Role,
+    observe::Sameness,
+    reading::Reading,
+    report::{Confidence, Outcome, Severity},
+    signature::Database,
 };
 use walk::Walker;
 
@@ -29,7 +34,7 @@ pub(crate) struct Diagnosis<'a> {
 pub(crate) fn diagnose<'a>(
     readings: &[&'a Reading],
     deciding: &[usize],
-    mistakes: &'a [Found],
+    mistakes: &'a [FoundMistake],
     database: &Database,
 ) -> Diagnosis<'a> {
     let pool = Pool::new(readings, deciding).with_mistakes(mistakes);

@@ -3,13 +3,13 @@
 use std::ops::Index;
 
 use crate::{
-    Outcome,
     claim::{Account, Claim},
-    config::Found,
+    config::FoundMistake,
     event::Role,
     observe::{Origin, Recovery, RecoveryKind, Sameness, Voice},
     picture::Picture,
     reading::{Observed, Reading},
+    report::Outcome,
 };
 
 /// A bundle can have thousands of logs. Past this many of their accounts, those that say least go.
@@ -114,13 +114,13 @@ impl<'a> Pool<'a> {
         Self { items, run_outcome, shows_install, pictures }
     }
 
-    pub(super) fn with_mistakes(mut self, mistakes: &'a [Found]) -> Self {
+    pub(super) fn with_mistakes(mut self, mistakes: &'a [FoundMistake]) -> Self {
         // A run that has succeeded shows that they did no harm, or were mended.
         let stance = match self.outcome() {
             Outcome::Succeeded => Stance::Cancelled(Cancelled::InstalledSince),
             _ => Stance::Mistake,
         };
-        let item = |it: &'a Found| Item {
+        let item = |it: &'a FoundMistake| Item {
             source: it.source,
             account: &it.account,
             observed: None,

@@ -5,11 +5,11 @@ use std::{io::Write, mem};
 use flate2::write::MultiGzDecoder;
 
 use super::{
-    encoding::{self, Form},
+    encoding::{self, ByteForm},
     packing::{Allowance, GZIP_MAGIC, Unpacked},
 };
 use crate::{
-    Error,
+    error::Error,
     picture::{self, Picture},
 };
 
@@ -25,7 +25,7 @@ const SLICE: usize = 16 << 10;
 pub(super) struct Decoder {
     head: Vec<u8>,
     gzip: Option<Box<Gzip>>,
-    text: Text,
+    text: TextDecoder,
 }
 
 struct Gzip {
@@ -96,7 +96,7 @@ fn fill<'a>(buffer: &mut Vec<u8>, wanted: usize, chunk: &'a [u8]) -> &'a [u8] {
 
 /// Unpacked bytes of a form that is not known until the head is in.
 #[derive(Default)]
-struct Text {
+struct TextDecoder {
     head: Vec<u8>,
     started: bool,
     utf16: Option<encoding_rs::Decoder>,
@@ -105,7 +105,7 @@ struct Text {
     lines: Splitter,
 }
 
-impl Text {
+impl TextDecoder {
     fn push(&mut self, mut chunk: &[u8], sink: &mut impl FnMut(u64, &str)) -> Result<(), Error> {
         if !self.started {
             chunk = fill(&mut self.head, HEAD, chunk);
@@ -133,9 +133,9 @@ impl Text {
     fn start(&mut self, sink: &mut impl FnMut(u64, &str)) -> Result<(), Error> {
         let head = mem::take(&mut self.head);
         match encoding::form(&head) {
-            Form::Binary => return Err(Error::Binary),
-            Form::Utf16(encoding) => self.utf16 = Some(encoding.new_decoder_with_bom_removal()),
-            Form::Bytes => {}
+            ByteForm::Binary => return Err(Error::Binary),
+            ByteForm::Utf16(encoding) => self.utf16 = Some(encoding.new_decoder_with_bom_removal()),
+            ByteForm::Bytes => {}
         }
         self.started = true;
         let head = head.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&head);

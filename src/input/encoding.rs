@@ -22,30 +22,30 @@ const BINARY_STARTS: [&[u8]; 11] = [
     b"\xff\xfe\0\0",
 ];
 
-pub(super) enum Form {
+pub(super) enum ByteForm {
     Binary,
     Utf16(&'static Encoding),
     /// An encoding in which ASCII is itself.
     Bytes,
 }
 
-pub(super) fn form(head: &[u8]) -> Form {
+pub(super) fn form(head: &[u8]) -> ByteForm {
     let is_archive = matches!(Packing::of(head), Packing::Tar | Packing::Zip);
     if is_archive || BINARY_STARTS.iter().any(|start| head.starts_with(start)) {
-        return Form::Binary;
+        return ByteForm::Binary;
     }
     // Without an early exit this compiles to vector instructions.
     let is_odd = |byte: u8| (byte < b'\t') | ((byte > b'\r') & (byte < b' ')) | (byte >= 0xfe);
     if !head.iter().fold(false, |any, byte| any | is_odd(*byte)) {
-        return Form::Bytes;
+        return ByteForm::Bytes;
     }
     if let Some(encoding) = utf16(head) {
-        return Form::Utf16(encoding);
+        return ByteForm::Utf16(encoding);
     }
     // NUL says little, since KubeKey pads curl's output with it.
     let controls = head.iter().filter(|byte| matches!(byte, 1..=6 | 14..=26 | 28..=31)).count();
     let is_blank = !head.is_empty() && head.iter().all(|&byte| byte == 0);
-    if is_blank || controls > 1 + head.len() / 32 { Form::Binary } else { Form::Bytes }
+    if is_blank || controls > 1 + head.len() / 32 { ByteForm::Binary } else { ByteForm::Bytes }
 }
 
 /// Which UTF-16 it is, by its byte order mark or by the zeros between its ASCII letters.
@@ -75,8 +75,7 @@ fn guess(bytes: &[u8]) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     // Not the last bytes, since a line may have been cut inside a character.
     detector.feed(bytes, false);
-    // One line says little, and most logs that are not UTF-8 are Chinese.
-    detector.guess(Some(b"cn"), Utf8Detection::Allow)
+    detector.guess(None, Utf8Detection::Allow)
 }
 
 #[test]

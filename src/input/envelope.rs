@@ -28,7 +28,7 @@ pub(super) struct Envelopes {
     held: String,
     first: u64,
     /// A record that opens the input, and its line. It waits to see whether it is all of the input.
-    body: Option<(Record, u64)>,
+    body: Option<(Envelope, u64)>,
 }
 
 impl Envelopes {
@@ -65,7 +65,7 @@ impl Envelopes {
         if self.held.is_empty() {
             self.first = number;
             if line.trim_ascii_end() != "{" {
-                return match Record::parse(line) {
+                return match Envelope::parse(line) {
                     Some(record) => self.open(record, number, sink),
                     None => sink(number, line),
                 };
@@ -73,7 +73,7 @@ impl Envelopes {
         }
         self.held.extend([line, "\n"]);
         let has_ended = line.starts_with('}');
-        if has_ended && let Some(record) = Record::parse(&self.held) {
+        if has_ended && let Some(record) = Envelope::parse(&self.held) {
             let key = format!("\"{}\"", record.key);
             let above = self.held.lines().position(|line| line.trim_ascii().starts_with(&key));
             self.held.clear();
@@ -83,7 +83,7 @@ impl Envelopes {
         }
     }
 
-    fn open(&mut self, record: Record, at: u64, sink: &mut impl FnMut(u64, &str)) {
+    fn open(&mut self, record: Envelope, at: u64, sink: &mut impl FnMut(u64, &str)) {
         if self.first == 1 {
             self.body = Some((record, at));
         } else {
@@ -92,14 +92,14 @@ impl Envelopes {
     }
 }
 
-struct Record {
+struct Envelope {
     key: &'static str,
     text: String,
     /// `node1 kubelet[6844]: `, as journalctl would print it, or nothing.
     sender: String,
 }
 
-impl Record {
+impl Envelope {
     fn parse(json: &str) -> Option<Self> {
         // This spares parsing the records of zap and logrus, which a service's log is full of.
         let is_own = search::find(json, "\"msg\":").is_some();

@@ -25,7 +25,7 @@ pub(crate) use shape::after_shape;
 pub(crate) use transcript::Transcript;
 pub(crate) use wrap::continues;
 
-use crate::{Error, picture::Picture, search};
+use crate::{error::Error, picture::Picture, search};
 use decode::Decoder;
 use envelope::Envelopes;
 use window::Window;

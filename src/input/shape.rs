@@ -43,7 +43,7 @@ pub(super) fn begin_with_like_words(first: &str, second: &str) -> bool {
 }
 
 /// Whether this could be the name of a host or a service.
-pub(super) fn is_name(word: &str) -> bool {
+pub(super) fn is_host_or_unit(word: &str) -> bool {
     word.starts_with(|c: char| c.is_ascii_alphanumeric())
         && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
 }

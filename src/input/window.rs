@@ -13,7 +13,7 @@ const LONGEST_JOINED: usize = 1 << 20;
 pub(super) struct Window {
     /// The rows with nothing between them, so that two are joined without a copy.
     text: String,
-    rows: Vec<Row>,
+    rows: Vec<InputRow>,
     /// The bytes kept from the window before, which take none of this one's room.
     kept: usize,
     unwrapper: Unwrapper,
@@ -22,7 +22,7 @@ pub(super) struct Window {
 
 /// A line of the input, or several that have been joined.
 #[derive(Clone)]
-pub(super) struct Row {
+pub(super) struct InputRow {
     pub(super) at: Position,
     pub(super) span: Range<usize>,
     pub(super) characters: usize,
@@ -32,7 +32,7 @@ pub(super) struct Row {
     pub(super) host: Range<usize>,
 }
 
-impl Row {
+impl InputRow {
     pub(super) fn text<'a>(&self, window: &'a str) -> &'a str {
         &window[self.span.clone()]
     }
@@ -65,7 +65,13 @@ impl Window {
         let columns = characters + wide + 7 * text.bytes().take_while(|b| *b == b'\t').count();
         let span = self.text.len()..self.text.len() + text.len();
         self.text.push_str(text);
-        self.rows.push(Row { at: Position::line(number), span, characters, columns, host: 0..0 });
+        self.rows.push(InputRow {
+            at: Position::line(number),
+            span,
+            characters,
+            columns,
+            host: 0..0,
+        });
     }
 
     pub(super) fn finish(mut self, sink: &mut impl FnMut(Line, Option<&str>)) {
@@ -91,6 +97,6 @@ impl Window {
         }
         self.text.drain(..open.as_ref().map_or(self.text.len(), |row| row.span.start));
         self.kept = self.text.len();
-        self.rows.extend(open.map(|row| Row { span: 0..self.kept, ..row }));
+        self.rows.extend(open.map(|row| InputRow { span: 0..self.kept, ..row }));
     }
 }

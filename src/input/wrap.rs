@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::{
     Opening, Opens, prefix,
     shape::{after_like, first_word},
-    window::Row,
+    window::InputRow,
 };
 
 const WIDTHS: RangeInclusive<usize> = 40..=1000;
@@ -26,9 +26,9 @@ pub(super) struct Unwrapper {
 }
 
 /// The rows between two code fences. Prose outside them can be wider than the log inside.
-struct Block<'a> {
+struct FencedRows<'a> {
     text: &'a str,
-    rows: &'a [Row],
+    rows: &'a [InputRow],
     opens: Opens,
 }
 
@@ -38,14 +38,14 @@ impl Unwrapper {
     }
 
     /// Joins broken rows in place. Returns whether the last row is full, so may go on.
-    pub(super) fn join(&mut self, text: &str, rows: &mut Vec<Row>) -> bool {
-        let is_fence = |row: &Row| {
+    pub(super) fn join(&mut self, text: &str, rows: &mut Vec<InputRow>) -> bool {
+        let is_fence = |row: &InputRow| {
             text.as_bytes().get(row.span.start) == Some(&b'`') && row.text(text).starts_with("```")
         };
         let (mut start, mut is_open) = (0, false);
         while start < rows.len() {
             let length = 1 + rows[start + 1..].iter().take_while(|row| !is_fence(row)).count();
-            let block = Block { text, rows: &rows[start..start + length], opens: self.opens };
+            let block = FencedRows { text, rows: &rows[start..start + length], opens: self.opens };
             self.width = block.width(self.width.filter(|_| start == 0));
             let Some(width) = self.width else {
                 (start, is_open) = (start + length, false);
@@ -61,7 +61,7 @@ impl Unwrapper {
     }
 }
 
-impl Block<'_> {
+impl FencedRows<'_> {
     fn width(&self, earlier: Option<usize>) -> Option<usize> {
         let (characters, columns) = self.rows.iter().fold((0, 0), |(characters, columns), row| {
             (row.characters.max(characters), row.columns.max(columns))
@@ -98,11 +98,11 @@ impl Block<'_> {
     }
 
     /// The block's lines, and whether the last one may go on.
-    fn joined(&self, width: usize) -> (Vec<Row>, bool) {
+    fn joined(&self, width: usize) -> (Vec<InputRow>, bool) {
         // Where a terminal pads every row to its width, a broken one is known by its lack of padding.
         let is_padded = |at: &usize| self.row(*at).ends_with("  ");
         let is_padding = 2 * (0..self.rows.len()).filter(is_padded).count() >= self.rows.len();
-        let mut lines: Vec<Row> = Vec::with_capacity(self.rows.len());
+        let mut lines: Vec<InputRow> = Vec::with_capacity(self.rows.len());
         let mut is_open = false;
         for (at, row) in self.rows.iter().enumerate() {
             match lines.last_mut() {
@@ -176,7 +176,7 @@ impl Block<'_> {
             _ => false,
         };
         // In prose, a line break between two small letters is the author's own.
-        let is_known = |row: &Row| {
+        let is_known = |row: &InputRow| {
             let start = row.text(self.text).trim_ascii_start();
             (self.opens)(start) != Opening::Unknown || prefix::starts_with_time(start)
         };
@@ -236,7 +236,7 @@ pub(crate) fn continues(opens: Opens, line: &str, next: &str) -> bool {
     !(repeats_start || is_timed || is_own_line())
 }
 
-fn fills(row: &Row, width: usize) -> bool {
+fn fills(row: &InputRow, width: usize) -> bool {
     // A wide character that does not fit leaves the last column empty.
     row.characters == width
         || (row.columns > row.characters

@@ -13,7 +13,8 @@ use serde::Deserialize;
 use serde_json::json;
 
 use crate::{
-    Language, authoring::catalogue, bilingual::Bilingual, config::files, redact, skipped::shown,
+    authoring::catalogue, bilingual::Bilingual, config_files, redact::redact, report::Language,
+    skipped::shown,
 };
 
 const FINDINGS_SHOWN: usize = 3;
@@ -26,7 +27,7 @@ pub(crate) struct Server {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(inline)]
-struct Source {
+struct ToolSource {
     /// What evidence calls it, such as its file's name.
     #[serde(default)]
     name: String,
@@ -40,7 +41,7 @@ struct DiagnoseInput {
     /// All that shows one failure: the installer's log or a forum post, and any journal, pod's log,
     /// kubectl table or configuration.
     #[schemars(length(min = 1))]
-    sources: Vec<Source>,
+    sources: Vec<ToolSource>,
     /// The language of the advice.
     lang: Option<Language>,
 }
@@ -50,7 +51,7 @@ struct DiagnoseInput {
 struct CheckInput {
     /// The configuration files of one cluster.
     #[schemars(length(min = 1))]
-    sources: Vec<Source>,
+    sources: Vec<ToolSource>,
     /// The release of KubeKey that will read them, such as v3.0.13.
     kk: Option<String>,
     /// The language of the advice.
@@ -81,7 +82,7 @@ struct ShowInput {
 }
 
 /// A refusal is a result that the model sees, so that it can mend its call.
-type Answer<T = CallToolResult> = Result<T, String>;
+type ToolAnswer<T = CallToolResult> = Result<T, String>;
 
 #[tool_router]
 impl Server {
@@ -89,7 +90,7 @@ impl Server {
     /// KubeKey, ks-installer, ansible, kubeadm, helm, k3s, RKE2, RKE, sealos, minikube, kind or
     /// k0s.
     #[tool(annotations(read_only_hint = true, open_world_hint = false))]
-    fn diagnose(&self, Parameters(input): Parameters<DiagnoseInput>) -> Answer {
+    fn diagnose(&self, Parameters(input): Parameters<DiagnoseInput>) -> ToolAnswer {
         let sources = at_least_one(&input.sources)?.iter().map(|it| (&it.name, &it.text));
         let report = self.analyzers.get(input.lang).analyze_together(sources);
         let report = report.map_err(|error| error.to_string())?;
@@ -99,19 +100,20 @@ impl Server {
     /// Finds the mistakes in a configuration before the install: KubeKey's, kubeadm's, an inventory
     /// of Kubespray, kubeasz or k3s-ansible, containerd's config.toml or Docker's daemon.json.
     #[tool(annotations(read_only_hint = true, open_world_hint = false))]
-    fn check_config(&self, Parameters(input): Parameters<CheckInput>) -> Answer {
-        if !input.kk.as_deref().is_none_or(files::is_version) {
+    fn check_config(&self, Parameters(input): Parameters<CheckInput>) -> ToolAnswer {
+        if !input.kk.as_deref().is_none_or(config_files::is_version) {
             return Err("kk takes a version such as v3.0.13".into());
         }
         let analyzer = self.analyzers.get(input.lang);
         let read = at_least_one(&input.sources)?.iter().map(|source| {
             let name = shown(&source.name);
-            match files::read(analyzer, source.text.as_bytes()) {
+            match config_files::read(analyzer, source.text.as_bytes()) {
                 Ok(reading) => Ok((name, reading)),
                 Err(error) => Err(format!("{name}: {error}")),
             }
         });
-        let report = files::report(analyzer, read.collect::<Answer<_>>()?, input.kk.as_deref());
+        let report =
+            config_files::report(analyzer, read.collect::<ToolAnswer<_>>()?, input.kk.as_deref());
         Ok(CallToolResult::structured(brief::mistakes(&report)))
     }
 
@@ -133,7 +135,7 @@ impl Server {
 
     /// Shows one known cause as TOML: its patterns, explanation, steps and source.
     #[tool(annotations(read_only_hint = true, open_world_hint = false))]
-    fn show_signature(&self, Parameters(input): Parameters<ShowInput>) -> Answer<String> {
+    fn show_signature(&self, Parameters(input): Parameters<ShowInput>) -> ToolAnswer<String> {
         let file = catalogue::file(&self.analyzers.english, &input.id);
         file.ok_or_else(|| "no signature has this id; search_signatures finds ids".into())
     }
@@ -168,7 +170,7 @@ impl Server {
     }
 }
 
-fn at_least_one(sources: &[Source]) -> Answer<&[Source]> {
+fn at_least_one(sources: &[ToolSource]) -> ToolAnswer<&[ToolSource]> {
     if sources.is_empty() {
         Err("there is no source here; send at least one".into())
     } else {

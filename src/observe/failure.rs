@@ -4,11 +4,11 @@
 
 use super::{Message, Voice, cleaned};
 use crate::{
-    Tool,
     dialect::{self, NESTING, ansible::result, prose},
     event::{Kind, Role},
     input::{Line, Position, Transcript},
-    run::Failure,
+    report::Tool,
+    run::FailedStep,
 };
 
 /// The messages kept from each end of one failure.
@@ -37,7 +37,7 @@ pub(crate) struct Unwrapped {
 }
 
 impl Unwrapped {
-    pub(crate) fn of(failure: &Failure) -> Self {
+    pub(crate) fn of(failure: &FailedStep) -> Self {
         let mut unwrapped = Self::default();
         failure.results.iter().for_each(|body| unwrapped.add_result(body));
         if let Some((at, text)) = &failure.foreword {

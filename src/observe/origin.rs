@@ -3,8 +3,8 @@
 use std::{net::IpAddr, sync::Arc};
 
 use crate::{
-    Tool,
     input::{Position, after_shape},
+    report::Tool,
     signature::Service,
 };
 

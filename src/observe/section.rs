@@ -9,7 +9,6 @@ use std::{
 
 use super::{Message, Moment, Origin, Sight, Subject, Voice, cleaned};
 use crate::{
-    Tool,
     dialect::{
         self, Classified, NESTING, prose, service,
         state::{self, Health, Object},
@@ -17,6 +16,7 @@ use crate::{
     },
     event::{Kind, Level, Program, Role},
     input::Line,
+    report::Tool,
 };
 
 /// The lines from one command, heading or fence to the next. A service's repeats are folded.

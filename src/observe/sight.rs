@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
-use crate::{Tool, dialect::NESTING};
+use crate::{dialect::NESTING, report::Tool};
 
 /// Words that show Kubernetes or one of its installers, each with the tool that it names.
 const WORDS: [(&str, Tool); 37] = [

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Message, Origin, Voice};
 use crate::{
-    dialect::{shell, state::is_name},
+    dialect::{shell, state::is_object_name},
     event::Role,
     signature::Service,
 };
@@ -30,11 +30,13 @@ impl Subject {
             |index: usize| parts.get(index).map(|part| part.split('_').collect::<Vec<_>>());
         let mut origin = Origin::default();
         match (fields(0).as_deref(), fields(2).as_deref()) {
-            (_, Some([namespace, pod, uid])) if is_name(pod) && uid.len() >= 32 => {
+            (_, Some([namespace, pod, uid])) if is_object_name(pod) && uid.len() >= 32 => {
                 origin.set_pod(Some(pod), Some(namespace))
             }
             // The links in /var/log/containers end in a container's id.
-            (Some([pod, namespace, container]), _) if is_name(pod) && container.len() > 64 => {
+            (Some([pod, namespace, container]), _)
+                if is_object_name(pod) && container.len() > 64 =>
+            {
                 origin.set_pod(Some(pod), Some(namespace))
             }
             // A shell's pattern for a static pod's logs.
@@ -87,7 +89,7 @@ impl Subject {
             return Some(Self::of_probe(path).unwrap_or_else(|| Self::of_file(path)));
         }
         let mut origin = Origin::default();
-        if let Some(name) = text.strip_prefix("Name: ").filter(|name| is_name(name)) {
+        if let Some(name) = text.strip_prefix("Name: ").filter(|name| is_object_name(name)) {
             origin.set_pod(Some(name), None);
         } else {
             let (mark, rest) = text.split_once(' ')?;
@@ -101,9 +103,9 @@ impl Subject {
     pub(super) fn learn(&mut self, text: &str) {
         let Origin { pod: Some(_), namespace, host, .. } = &mut self.origin else { return };
         match text.split_once(": ") {
-            Some(("Namespace", name)) if is_name(name) => *namespace = Some(name.into()),
+            Some(("Namespace", name)) if is_object_name(name) => *namespace = Some(name.into()),
             Some(("Node", node)) => {
-                *host = node.split('/').next().filter(|it| is_name(it)).map(Arc::from)
+                *host = node.split('/').next().filter(|it| is_object_name(it)).map(Arc::from)
             }
             // Only a node has roles, and only a volume claim has a class.
             Some(("Roles" | "StorageClass", _)) => self.origin = Origin::default(),
@@ -150,12 +152,12 @@ fn pod_in<'a>(words: &[&'a str]) -> Option<&'a str> {
         ["describe", name, ..] if name.starts_with("pod") => name,
         _ => return None,
     };
-    name.rsplit('/').next().filter(|name| is_name(name) && !matches!(*name, "pod" | "pods"))
+    name.rsplit('/').next().filter(|name| is_object_name(name) && !matches!(*name, "pod" | "pods"))
 }
 
 fn namespace_in<'a>(words: &[&'a str]) -> Option<&'a str> {
     let apart =
         words.windows(2).find(|pair| matches!(pair[0], "-n" | "--namespace")).map(|pair| pair[1]);
     let joined = || words.iter().find_map(|word| word.strip_prefix("--namespace="));
-    apart.or_else(joined).filter(|name| is_name(name))
+    apart.or_else(joined).filter(|name| is_object_name(name))
 }

@@ -6,7 +6,7 @@ use std::{fmt::Write, ops::Range};
 
 use super::{
     prepare::Grey,
-    tsv::{self, EMPTY, Page, Word},
+    tsv::{self, EMPTY, RecognizedPage, Word},
 };
 
 /// Chinese, read as English, gives words that are less sure than the first, and one that is less
@@ -21,7 +21,7 @@ const MOST_PIECES: usize = 100;
 
 /// An English reading, with the pieces of it that may be Chinese.
 pub(super) struct Unread<'a> {
-    page: Page<'a>,
+    page: RecognizedPage<'a>,
     /// Each is some words of one row.
     pieces: Vec<(usize, Range<usize>)>,
 }
@@ -64,7 +64,7 @@ impl<'a> Unread<'a> {
     where
         'a: 'b,
     {
-        let mut page: Page<'b> = self.page;
+        let mut page: RecognizedPage<'b> = self.page;
         let second = tsv::parse(second).map(|page| page.rows.concat()).unwrap_or_default();
         for (band, (row, words)) in self.pieces.into_iter().enumerate().rev() {
             let Word { top, bottom, .. } = page.rows[row][words.start];
@@ -105,7 +105,7 @@ fn extent(spans: impl Iterator<Item = Range<f32>>, room: f32, limit: usize) -> R
     end.min((all.start - room) as usize)..end
 }
 
-fn written(page: &Page) -> String {
+fn written(page: &RecognizedPage) -> String {
     let mut tsv = format!("{EMPTY}1\t1\t0\t0\t0\t0\t0\t0\t{}\t0\t-1\t\n", page.width);
     for (line, row) in (1..).zip(&page.rows) {
         for (number, Word { text, left, right, top, bottom, sureness }) in (1..).zip(row) {

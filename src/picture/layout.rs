@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::{
     mend::{self, Mark},
-    tsv::{Page, Word},
+    tsv::{RecognizedPage, Word},
 };
 use crate::{dialect, input};
 
@@ -18,7 +18,7 @@ const WIDEST_BORDER: f32 = 5.0;
 const START: usize = 80;
 
 /// One line of the log, as it was seen.
-pub(super) struct Line {
+pub(super) struct SeenLine {
     pub(super) indent: usize,
     pub(super) marks: Vec<Mark>,
 }
@@ -36,13 +36,13 @@ struct Grid {
     is_edge_sure: bool,
 }
 
-pub(super) fn lines(page: &Page) -> Vec<Line> {
+pub(super) fn lines(page: &RecognizedPage) -> Vec<SeenLine> {
     let cell = cell(page);
     let rows: Vec<&[Word]> = page.rows.iter().map(|row| without_button(row, cell)).collect();
     let grid = Grid::new(&rows, cell, page.width);
-    let mut lines: Vec<Line> = Vec::new();
+    let mut lines: Vec<SeenLine> = Vec::new();
     for (at, row) in rows.iter().enumerate() {
-        let own = Line { indent: grid.cells(left(row) - grid.margin), marks: grid.marks(row) };
+        let own = SeenLine { indent: grid.cells(left(row) - grid.margin), marks: grid.marks(row) };
         let seam = at.checked_sub(1).and_then(|above| grid.seam(rows[above], row));
         match lines.last_mut().zip(seam) {
             Some((line, seam)) if continues(line, &own) => {
@@ -56,7 +56,7 @@ pub(super) fn lines(page: &Page) -> Vec<Line> {
 }
 
 /// Whether a row can be the rest of a line that fills the row above, to judge by their words.
-fn continues(line: &Line, next: &Line) -> bool {
+fn continues(line: &SeenLine, next: &SeenLine) -> bool {
     let text = |marks: &[Mark]| mend::mend(&marks[..marks.len().min(START)]).text;
     let end = line.marks.len().saturating_sub(4 * START).max(START);
     let end = line.marks.iter().skip(end).map(Mark::character);
@@ -65,7 +65,7 @@ fn continues(line: &Line, next: &Line) -> bool {
     input::continues(dialect::opening, &above, &below)
 }
 
-fn cell(page: &Page) -> f32 {
+fn cell(page: &RecognizedPage) -> f32 {
     let words = page.rows.iter().flatten().filter(|it| it.text.is_ascii() && it.text.len() > 3);
     // The first and the last letter do not fill their cells.
     let widths = words.map(|word| (word.right - word.left) / (word.text.len() as f32 - 0.2));

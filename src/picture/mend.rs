@@ -5,7 +5,7 @@
 
 use std::{cmp::Ordering, collections::BTreeMap, sync::LazyLock};
 
-use super::usual::{Context, USUAL};
+use super::usual::{TextSoFar, USUAL};
 
 /// Each price, with the misreadings that have it, as `read>meant`.
 ///
@@ -98,15 +98,15 @@ pub(super) struct Mended {
 
 /// One way to read the marks up to some place.
 #[derive(Clone, Copy)]
-struct Reading {
+struct Hypothesis {
     cost: f32,
-    context: Context,
+    context: TextSoFar,
     /// Its last piece in [`Search::pieces`].
     last: Option<usize>,
 }
 
 #[derive(Clone, Copy)]
-struct Piece {
+struct TrailStep {
     before: Option<usize>,
     character: char,
     copies: usize,
@@ -115,12 +115,13 @@ struct Piece {
 
 #[derive(Default)]
 struct Search {
-    pieces: Vec<Piece>,
+    pieces: Vec<TrailStep>,
 }
 
 pub(super) fn mend(marks: &[Mark]) -> Mended {
     let mut search = Search::default();
-    let start = Reading { cost: 0.0, context: USUAL.step(Context::default(), '\n').1, last: None };
+    let start =
+        Hypothesis { cost: 0.0, context: USUAL.step(TextSoFar::default(), '\n').1, last: None };
     // The readings that have come as far as this mark, the next, and the one after.
     let mut ahead = [vec![start], Vec::new(), Vec::new()];
     for at in 0..marks.len() {
@@ -142,7 +143,7 @@ pub(super) fn mend(marks: &[Mark]) -> Mended {
         }
         ahead.rotate_left(1);
     }
-    let ended = |reading: &Reading| reading.cost + TRUST * USUAL.step(reading.context, '\n').0;
+    let ended = |reading: &Hypothesis| reading.cost + TRUST * USUAL.step(reading.context, '\n').0;
     let best = ahead[0].iter().min_by(|one, other| ended(one).total_cmp(&ended(other)));
     let (text, guesses) = search.spell(best.and_then(|reading| reading.last));
     let letters = marks.iter().filter_map(|mark| match mark {
@@ -152,9 +153,9 @@ pub(super) fn mend(marks: &[Mark]) -> Mended {
     Mended { text, guesses, sureness: letters.fold(1.0, f32::min) }
 }
 
-fn keep_best(readings: &mut Vec<Reading>) {
+fn keep_best(readings: &mut Vec<Hypothesis>) {
     readings.sort_by(|one, other| one.cost.total_cmp(&other.cost));
-    let mut kept: Vec<Reading> = Vec::with_capacity(BEAM.0);
+    let mut kept: Vec<Hypothesis> = Vec::with_capacity(BEAM.0);
     for reading in readings.iter().take_while(|it| it.cost <= readings[0].cost + BEAM.1) {
         if kept.len() < BEAM.0 && kept.iter().all(|it| it.context != reading.context) {
             kept.push(*reading);
@@ -188,11 +189,11 @@ fn guess_price(sureness: f32) -> f32 {
 }
 
 /// What the samples expect here. A digit is never guessed.
-fn guesses(reading: Reading) -> impl Iterator<Item = char> {
+fn guesses(reading: Hypothesis) -> impl Iterator<Item = char> {
     USUAL.expected(reading.context).filter(|it| !it.is_ascii_digit() && !it.is_whitespace())
 }
 
-impl Reading {
+impl Hypothesis {
     fn paying(self, price: f32) -> Self {
         Self { cost: self.cost + price, ..self }
     }
@@ -200,7 +201,7 @@ impl Reading {
 
 impl Search {
     /// Goes on with something that was not seen at all.
-    fn insert(&mut self, reading: Reading, sureness: f32, readings: &mut Vec<Reading>) {
+    fn insert(&mut self, reading: Hypothesis, sureness: f32, readings: &mut Vec<Hypothesis>) {
         if reading.last.is_some_and(|last| self.pieces[last].character != ' ') {
             readings.extend([' ', '_'].map(|unseen| self.add(reading.paying(UNSEEN), unseen)));
         }
@@ -209,7 +210,7 @@ impl Search {
     }
 
     /// Goes on with the first mark as it was seen, as something else, or as nothing.
-    fn read(&mut self, reading: Reading, marks: &[Mark], readings: &mut Vec<Reading>) {
+    fn read(&mut self, reading: Hypothesis, marks: &[Mark], readings: &mut Vec<Hypothesis>) {
         match marks[0] {
             Mark::Gap { spaces, sureness } => {
                 // Tesseract takes Chinese apart, and its boxes there are far off.
@@ -234,39 +235,43 @@ impl Search {
                     )
                 }));
                 if !seen.is_ascii_digit() {
-                    let nothing =
-                        Piece { before: reading.last, character: seen, copies: 0, is_guess: true };
+                    let nothing = TrailStep {
+                        before: reading.last,
+                        character: seen,
+                        copies: 0,
+                        is_guess: true,
+                    };
                     self.pieces.push(nothing);
                     let dropping = guessing.paying(discount(room.is_lt()));
-                    readings.push(Reading { last: Some(self.pieces.len() - 1), ..dropping });
+                    readings.push(Hypothesis { last: Some(self.pieces.len() - 1), ..dropping });
                 }
             }
         }
     }
 
-    fn add(&mut self, reading: Reading, character: char) -> Reading {
+    fn add(&mut self, reading: Hypothesis, character: char) -> Hypothesis {
         let (surprise, context) = USUAL.step(reading.context, character);
-        self.pieces.push(Piece { before: reading.last, character, copies: 1, is_guess: false });
-        Reading {
+        self.pieces.push(TrailStep { before: reading.last, character, copies: 1, is_guess: false });
+        Hypothesis {
             cost: reading.cost + TRUST * surprise,
             context,
             last: Some(self.pieces.len() - 1),
         }
     }
 
-    fn guess(&mut self, reading: Reading, character: char) -> Reading {
+    fn guess(&mut self, reading: Hypothesis, character: char) -> Hypothesis {
         let longer = self.add(reading, character);
         self.change_last(|piece| piece.is_guess = true);
         longer
     }
 
-    fn change_last(&mut self, change: impl FnOnce(&mut Piece)) {
+    fn change_last(&mut self, change: impl FnOnce(&mut TrailStep)) {
         self.pieces.last_mut().map(change);
     }
 
     fn spell(&self, last: Option<usize>) -> (String, Vec<usize>) {
         let places = std::iter::successors(last, |place| self.pieces[*place].before);
-        let pieces: Vec<Piece> = places.map(|place| self.pieces[place]).collect();
+        let pieces: Vec<TrailStep> = places.map(|place| self.pieces[place]).collect();
         let (mut text, mut guesses) = (String::new(), Vec::new());
         for piece in pieces.iter().rev() {
             guesses.extend(piece.is_guess.then_some(text.len()));

@@ -20,11 +20,11 @@ mod usual;
 #[cfg(feature = "cli")]
 pub(crate) use recognize::{MAX_PICTURES, find_tesseract, is_picture, read_bytes, recognize};
 #[cfg(feature = "cli")]
-pub(crate) use refusal::Refusal;
+pub(crate) use refusal::PictureRefusal;
 pub(crate) use trust::Picture;
 pub(crate) use tsv::{HEADER, MAX_CHARACTERS, MAX_TSV};
 
-use crate::Error;
+use crate::error::Error;
 
 /// Opens `prepare` to the static page: the text's shades, their width, and how much to enlarge
 /// them. It is no part of the API, and may change or go.

@@ -13,7 +13,7 @@ use image::{
 };
 
 use super::{
-    MAX_TSV, Refusal,
+    MAX_TSV, PictureRefusal,
     chinese::Unread,
     prepare::{Grey, prepare},
     tsv::{EMPTY, HEADER},
@@ -44,14 +44,17 @@ pub(crate) fn read_bytes(reader: impl Read) -> io::Result<Vec<u8>> {
 /// The words of a picture as TSV, which the library takes wherever it takes text.
 ///
 /// It gives up at `deadline`, if that comes before its own limit.
-pub(crate) fn recognize(picture: &[u8], deadline: Option<Instant>) -> Result<String, Refusal> {
+pub(crate) fn recognize(
+    picture: &[u8],
+    deadline: Option<Instant>,
+) -> Result<String, PictureRefusal> {
     let limit = Instant::now() + MAX_TIME;
     let deadline = deadline.map_or(limit, |deadline| deadline.min(limit));
     let rgb = decode(picture)?.into_rgb8();
     let Some((text, scale)) = prepare(&rgb, rgb.width() as usize) else {
         return Ok(EMPTY.to_owned());
     };
-    let text = scaled(text, scale).ok_or(Refusal::Damaged)?;
+    let text = scaled(text, scale).ok_or(PictureRefusal::Damaged)?;
     let english = tesseract(&text, "eng", deadline)?;
     let Some(unread) = Unread::find(&english) else { return Ok(english) };
     // It fails where tesseract has no Chinese, and the rest of the picture may still say enough.
@@ -60,24 +63,25 @@ pub(crate) fn recognize(picture: &[u8], deadline: Option<Instant>) -> Result<Str
 }
 
 /// Whether pictures can be read here at all.
-pub(crate) fn find_tesseract() -> Result<(), Refusal> {
+pub(crate) fn find_tesseract() -> Result<(), PictureRefusal> {
     Ok(Command::new("tesseract").arg("--version").output().map(drop)?)
 }
 
-fn decode(picture: &[u8]) -> Result<DynamicImage, Refusal> {
+fn decode(picture: &[u8]) -> Result<DynamicImage, PictureRefusal> {
     if picture.len() > MAX_BYTES {
-        return Err(Refusal::Bytes);
+        return Err(PictureRefusal::Bytes);
     }
     let refusal = |error| match error {
-        image::ImageError::Limits(_) => Refusal::Pixels,
-        _ => Refusal::Damaged,
+        image::ImageError::Limits(_) => PictureRefusal::Pixels,
+        _ => PictureRefusal::Damaged,
     };
     let reader = ImageReader::new(Cursor::new(picture)).with_guessed_format();
-    let mut decoder = reader.map_err(|_| Refusal::Damaged)?.into_decoder().map_err(refusal)?;
+    let mut decoder =
+        reader.map_err(|_| PictureRefusal::Damaged)?.into_decoder().map_err(refusal)?;
     let (width, height) = decoder.dimensions();
     match u64::from(width) * u64::from(height) {
-        0 => return Err(Refusal::Damaged),
-        pixels if pixels > MAX_PIXELS => return Err(Refusal::Pixels),
+        0 => return Err(PictureRefusal::Damaged),
+        pixels if pixels > MAX_PIXELS => return Err(PictureRefusal::Pixels),
         _ => {}
     }
     // A phone saves its pictures sideways, with a note of it.
@@ -96,7 +100,7 @@ fn scaled(text: Grey, scale: f32) -> Option<Grey> {
     Some(Grey { width: image.width() as usize, pixels: image.into_bytes() })
 }
 
-fn tesseract(text: &Grey, language: &str, deadline: Instant) -> Result<String, Refusal> {
+fn tesseract(text: &Grey, language: &str, deadline: Instant) -> Result<String, PictureRefusal> {
     // Files with no name, which neither side can block on and nobody else can open.
     let (mut input, mut errors) = (scratch()?, scratch()?);
     writeln!(input, "P5 {} {} 255", text.width, text.height())?;
@@ -121,15 +125,15 @@ fn tesseract(text: &Grey, language: &str, deadline: Instant) -> Result<String, R
         child.kill()?;
     }
     let status = child.wait()?;
-    let tsv = tsv.map_err(|_| Refusal::Time)??;
+    let tsv = tsv.map_err(|_| PictureRefusal::Time)??;
     if tsv.starts_with(HEADER) && (status.success() || tsv.len() > MAX_TSV) {
         return Ok(tsv);
     }
     errors.rewind()?;
     let said = io::read_to_string(errors.take(300)).unwrap_or_default();
-    Err(Refusal::Tesseract(said.lines().next().map_or(status.to_string(), str::to_owned)))
+    Err(PictureRefusal::Tesseract(said.lines().next().map_or(status.to_string(), str::to_owned)))
 }
 
-fn scratch() -> Result<std::fs::File, Refusal> {
-    tempfile::tempfile().map_err(|error| Refusal::Tesseract(error.to_string()))
+fn scratch() -> Result<std::fs::File, PictureRefusal> {
+    tempfile::tempfile().map_err(|error| PictureRefusal::Tesseract(error.to_string()))
 }

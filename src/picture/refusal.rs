@@ -5,7 +5,7 @@ use std::io;
 use super::recognize::{MAX_BYTES, MAX_PICTURES, MAX_PIXELS, MAX_TIME};
 
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum Refusal {
+pub(crate) enum PictureRefusal {
     #[error(
         "the picture is larger than the limit of {} MiB; \
          crop it to the error, or paste the text",
@@ -41,7 +41,7 @@ pub(crate) enum Refusal {
     Tesseract(String),
 }
 
-impl From<io::Error> for Refusal {
+impl From<io::Error> for PictureRefusal {
     fn from(error: io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::NotFound => Self::NoTesseract,

@@ -1,6 +1,6 @@
 //! What was read from a picture, and how far a match or a value in it can be trusted.
 
-use super::{layout::median, mend::Mended, tsv::Page, usual};
+use super::{layout::median, mend::Mended, tsv::RecognizedPage, usual};
 use crate::{claim::Claim, redact::Secrets, signature::Database};
 
 /// Where the usual word is read less surely than this, the telling one may have been missed.
@@ -25,7 +25,7 @@ pub(crate) struct Picture {
 
 impl Picture {
     /// `lines` come with their indents.
-    pub(super) fn new(page: &Page, lines: impl Iterator<Item = (usize, Mended)>) -> Self {
+    pub(super) fn new(page: &RecognizedPage, lines: impl Iterator<Item = (usize, Mended)>) -> Self {
         let sureness = median(page.rows.iter().flatten().map(|word| word.sureness));
         let is_legible = sureness.is_some_and(|sureness| sureness >= LEGIBLE);
         let mut picture =

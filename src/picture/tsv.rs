@@ -1,6 +1,6 @@
 //! Parses tesseract's TSV: words, each with its box and how sure the reading is.
 
-use crate::Error;
+use crate::error::Error;
 
 /// How recognised text starts.
 pub(crate) const HEADER: &str = "level\tpage_num\tblock_num\t";
@@ -14,7 +14,7 @@ pub(crate) const MAX_CHARACTERS: usize = 50_000;
 const PAGE: &str = "1";
 const WORD: &str = "5";
 
-pub(super) struct Page<'a> {
+pub(super) struct RecognizedPage<'a> {
     /// 0 if the TSV does not say.
     pub(super) width: f32,
     /// From the top down. None is empty.
@@ -32,8 +32,8 @@ pub(super) struct Word<'a> {
     pub(super) sureness: f32,
 }
 
-pub(super) fn parse(tsv: &str) -> Result<Page<'_>, Error> {
-    let mut page = Page { width: 0.0, rows: Vec::new() };
+pub(super) fn parse(tsv: &str) -> Result<RecognizedPage<'_>, Error> {
+    let mut page = RecognizedPage { width: 0.0, rows: Vec::new() };
     let (mut place, mut characters) = (None, 0);
     for (line, text) in (1..).zip(tsv.lines()) {
         if text.trim().is_empty() || text.starts_with(HEADER) {

@@ -19,16 +19,16 @@ const NONE: u32 = u32::MAX;
 pub(super) static USUAL: LazyLock<Usual> = LazyLock::new(Usual::new);
 
 pub(super) struct Usual {
-    states: Vec<State>,
+    states: Vec<SuffixState>,
     edges: Vec<Edge>,
 }
 
 /// The text so far, as far as it matters for what comes next. The default is no text.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct Context(u32);
+pub(super) struct TextSoFar(u32);
 
 #[derive(Clone, Copy)]
-struct State {
+struct SuffixState {
     longest: u32,
     /// The state of the next shorter ends.
     shorter: u32,
@@ -61,7 +61,7 @@ pub(super) fn has_word(word: &str) -> bool {
 
 impl Usual {
     /// How surprising `character` is here, in nats, and the context after it.
-    pub(super) fn step(&self, context: Context, character: char) -> (f32, Context) {
+    pub(super) fn step(&self, context: TextSoFar, character: char) -> (f32, TextSoFar) {
         let (mut chance, mut left, mut after) = (0.0, 1.0, None);
         let mut place = context.0;
         while place != NONE && left > chance / 50.0 {
@@ -69,7 +69,7 @@ impl Usual {
             let total = state.occurrences as f32;
             if let Ok(edge) = self.find(place, symbol(character)) {
                 let to = self.edges[edge].to;
-                after = after.or(Some(Context(to)));
+                after = after.or(Some(TextSoFar(to)));
                 chance += left * (self.state(to).occurrences as f32 - DISCOUNT) / total;
             }
             left *= DISCOUNT * state.edge_count.max(1) as f32 / total;
@@ -81,7 +81,7 @@ impl Usual {
     }
 
     /// The few characters that the samples go on with here. None if there are many.
-    pub(super) fn expected(&self, context: Context) -> impl Iterator<Item = char> {
+    pub(super) fn expected(&self, context: TextSoFar) -> impl Iterator<Item = char> {
         let shorter = |place: &u32| Some(self.state(*place).shorter).filter(|it| *it != NONE);
         let narrow = iter::successors(Some(context.0), shorter)
             .take_while(|place| self.state(*place).edge_count <= 4);
@@ -90,8 +90,13 @@ impl Usual {
     }
 
     fn new() -> Self {
-        let root =
-            State { longest: 0, shorter: NONE, first_edge: NONE, edge_count: 0, occurrences: 0 };
+        let root = SuffixState {
+            longest: 0,
+            shorter: NONE,
+            first_edge: NONE,
+            edge_count: 0,
+            occurrences: 0,
+        };
         let mut usual = Self { states: vec![root], edges: Vec::new() };
         let mut last = 0;
         for line in SAMPLES.iter().flat_map(|text| text.lines()) {
@@ -167,7 +172,7 @@ impl Usual {
         }
     }
 
-    fn state(&self, place: u32) -> &State {
+    fn state(&self, place: u32) -> &SuffixState {
         &self.states[place as usize]
     }
 
@@ -185,7 +190,13 @@ impl Usual {
     }
 
     fn add_state(&mut self, longest: u32, shorter: u32, occurrences: u32) -> u32 {
-        self.states.push(State { longest, shorter, first_edge: NONE, edge_count: 0, occurrences });
+        self.states.push(SuffixState {
+            longest,
+            shorter,
+            first_edge: NONE,
+            edge_count: 0,
+            occurrences,
+        });
         self.states.len() as u32 - 1
     }
 

@@ -4,13 +4,13 @@ use std::ops::{Range, RangeInclusive};
 
 use super::LeftOut;
 use crate::{
-    Failure, Tool,
     claim::{Account, Claim, HarmlessLines, Matcher, Scope, quote, step_text},
     dialect::NESTING,
     event::Role,
     input::Position,
     observe::{Labels, Message, Unwrapped, cleaned, is_cut},
     redact::Secrets,
+    report::{Failure, Tool},
     run::{self, Tracked},
     signature::Database,
 };
@@ -71,7 +71,7 @@ pub(super) fn read(
 }
 
 impl Failures {
-    fn add(&mut self, failure: &run::Failure, described: Failure) {
+    fn add(&mut self, failure: &run::FailedStep, described: Failure) {
         self.spans.extend(failure.span());
         let texts = || failure.results.iter().chain([&failure.text]);
         self.left_out.text |= texts().any(|text| text.has_dropped());
@@ -96,7 +96,7 @@ impl Failures {
 /// The failure as a report shows it, and its step as signatures see it.
 fn describe(
     secrets: &Secrets,
-    failure: &run::Failure,
+    failure: &run::FailedStep,
     unwrapped: &Unwrapped,
     tools: &[Tool],
 ) -> (Failure, String) {

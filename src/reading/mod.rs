@@ -7,7 +7,6 @@ mod waiting;
 pub(crate) use surroundings::{Observed, Surroundings};
 
 use crate::{
-    Failure, Language, Outcome, Tool,
     claim::{Account, Claim, HarmlessLines, quote},
     config::Config,
     dialect::NESTING,
@@ -16,6 +15,7 @@ use crate::{
     observe::{Origin, Recovery},
     picture::Picture,
     redact::Secrets,
+    report::{Failure, Language, Outcome, Tool},
     run::Tracked,
     signature::Database,
 };
@@ -150,6 +150,6 @@ impl Reading {
         let accounts = self.failed.iter_mut().chain(self.waiting.as_deref_mut()).chain(observed);
         let claims = accounts.flat_map(Account::claims_mut).chain(&mut self.harmless);
         claims.for_each(|claim| claim.seal(&secrets));
-        self.secrets = secrets.any().then(|| Box::new(secrets));
+        self.secrets = secrets.any().then(|| Box::new(secrets.at_rest()));
     }
 }

@@ -3,13 +3,13 @@
 use std::ops::RangeInclusive;
 
 use crate::{
-    Tool,
     claim::{Account, Claim, HarmlessLines, Matcher, Scope},
     dialect::{self, NESTING, prose},
     event::{Kind, Role},
     input::Transcript,
     observe::{Labels, Message, Recovery, RecoveryKind, Section, Sections, Subject, Voice, is_cut},
     redact::Secrets,
+    report::Tool,
     run::{Run, Tracker},
     signature::Database,
 };

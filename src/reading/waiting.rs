@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 
 use crate::{
-    Tool,
     claim::{Account, Matcher, Scope, step_text},
     event::Role,
     input::{Line, Position},
     observe::{Message, cleaned},
+    report::Tool,
     run::Tracked,
     signature::Database,
 };

@@ -14,7 +14,7 @@ const MAX_NAME: usize = 48;
 
 /// What a name says about its value.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
+pub(super) enum NameKind {
     /// Anything that a person might choose.
     Password,
     /// The same, or the name of an entry in a Kubernetes Secret.
@@ -52,13 +52,13 @@ pub(super) enum Assigned<'a> {
 #[derive(Clone, Copy)]
 pub(super) enum Awaited {
     /// After a flag and a backslash, or after YAML's `|`.
-    Word(Kind),
+    Word(NameKind),
     /// After a container's `name: DB_PASSWORD`.
-    EnvValue(Kind),
+    EnvValue(NameKind),
     /// After kubeadm's `Using certificate key:`.
     CertificateKey,
     /// After a name and a colon, which stood in this column. YAML indents the value further.
-    Below(Kind, usize),
+    Below(NameKind, usize),
     /// After a sentence or a command that announces a password.
     Chosen,
 }
@@ -108,7 +108,7 @@ impl Names {
         (!is_in_path).then(|| assigned(self.kind_of(name)?, before, name, after))?
     }
 
-    fn kind_of(&self, name: &str) -> Option<Kind> {
+    fn kind_of(&self, name: &str) -> Option<NameKind> {
         let letters = name.bytes().rev().filter(u8::is_ascii_alphanumeric).map(|byte| byte | 0x20);
         let last = letters.clone().next()?;
         let ends_with = |end: &String| {
@@ -116,12 +116,12 @@ impl Names {
                 && letters.clone().take(end.len()).eq(end.bytes().rev())
         };
         let kinds = [
-            (Kind::Password, &self.password),
-            (Kind::SecretKey, &self.secret_key),
-            (Kind::Secret, &self.secret),
-            (Kind::Token, &self.token),
-            (Kind::Encoded, &self.encoded),
-            (Kind::Authorization, &self.authorization),
+            (NameKind::Password, &self.password),
+            (NameKind::SecretKey, &self.secret_key),
+            (NameKind::Secret, &self.secret),
+            (NameKind::Token, &self.token),
+            (NameKind::Encoded, &self.encoded),
+            (NameKind::Authorization, &self.authorization),
         ];
         // sudo logs `PWD=`, `go test` prints `PASS:`, and only `SSHPASS` is a variable.
         let is_other =
@@ -131,7 +131,7 @@ impl Names {
     }
 }
 
-fn assigned<'a>(kind: Kind, before: &str, name: &str, after: &'a str) -> Option<Assigned<'a>> {
+fn assigned<'a>(kind: NameKind, before: &str, name: &str, after: &'a str) -> Option<Assigned<'a>> {
     let is_flag = name.starts_with('-') || before.ends_with(['–', '—']);
     let after_name = skip_colours(value::skip_quote(after)).trim_start_matches("**");
     let spaced = skip_spaces(after_name);
@@ -164,7 +164,7 @@ fn assigned<'a>(kind: Kind, before: &str, name: &str, after: &'a str) -> Option<
     } else if is_env_name(before) {
         return Some(here_or_next_line(Awaited::EnvValue(kind), spaced.trim_start_matches(',')));
     } else {
-        mention(kind, spaced.strip_prefix("is ").filter(|_| kind != Kind::Password)?)
+        mention(kind, spaced.strip_prefix("is ").filter(|_| kind != NameKind::Password)?)
     };
     secret.map(Assigned::Here)
 }
@@ -216,14 +216,14 @@ fn is_in_sentence(before: &str, name: &str) -> bool {
         && before.strip_suffix(' ').is_some_and(|before| before.ends_with(char::is_alphabetic))
 }
 
-fn accept(kind: Kind, secret: &str) -> Option<&str> {
+fn accept(kind: NameKind, secret: &str) -> Option<&str> {
     let is_generated = || secret.len() >= 8 && looks::random(secret) && !looks::like_a_term(secret);
     let fits = match kind {
-        Kind::Password => !looks::like_a_location(secret),
-        Kind::SecretKey => !looks::like_a_location(secret) && looks::words_in_name(secret) < 2,
-        Kind::Secret => is_generated() && looks::words_in_name(secret) == 0,
-        Kind::Token => is_generated() && looks::words_in_name(secret) < 2,
-        Kind::Encoded | Kind::Authorization => {
+        NameKind::Password => !looks::like_a_location(secret),
+        NameKind::SecretKey => !looks::like_a_location(secret) && looks::words_in_name(secret) < 2,
+        NameKind::Secret => is_generated() && looks::words_in_name(secret) == 0,
+        NameKind::Token => is_generated() && looks::words_in_name(secret) < 2,
+        NameKind::Encoded | NameKind::Authorization => {
             secret.len() >= 12 && value::run(secret, b"+/=") == secret && looks::random(secret)
         }
     };
@@ -231,8 +231,8 @@ fn accept(kind: Kind, secret: &str) -> Option<&str> {
 }
 
 /// The value of a setting, unless a prompt such as `Password:` is followed by a message.
-fn setting(kind: Kind, text: &str) -> Option<&str> {
-    if kind == Kind::Authorization {
+fn setting(kind: NameKind, text: &str) -> Option<&str> {
+    if kind == NameKind::Authorization {
         let text = value::skip_quote(text.trim_start_matches('['));
         let scheme = value::run(value::head(text, 8), &[]).to_ascii_lowercase();
         let credentials = text[scheme.len()..].strip_prefix(' ')?;
@@ -253,13 +253,13 @@ fn setting(kind: Kind, text: &str) -> Option<&str> {
 }
 
 /// A value in a sentence, which counts only if it cannot be the sentence's next word.
-fn mention(kind: Kind, text: &str) -> Option<&str> {
+fn mention(kind: NameKind, text: &str) -> Option<&str> {
     let is_status = |word: &str| word.len() < 4;
     setting(kind, text).filter(|word| looks::random(word) && !is_status(word))
 }
 
 /// The value after a flag, on a command line or in ansible's list of arguments.
-fn argument(kind: Kind, after_flag: &str) -> Option<&str> {
+fn argument(kind: NameKind, after_flag: &str) -> Option<&str> {
     let listed = value::quote(after_flag).and_then(|(_, rest)| rest.strip_prefix(','));
     let text = skip_spaces(listed.or_else(|| after_flag.strip_prefix(' '))?);
     let is_next_flag = value::skip_quote(text).starts_with(['-', '–']);

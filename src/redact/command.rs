@@ -13,7 +13,7 @@ use crate::search;
 /// A program's flags that take a password. Its anchors are how the program's name starts.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Command {
+pub(super) struct PasswordFlags {
     /// If there are any, one of these words stands before the anchor, as `docker` before `login`.
     #[serde(default)]
     after: Vec<String>,
@@ -44,12 +44,12 @@ enum Takes {
 /// A command that goes on after a backslash.
 #[derive(Clone, Copy)]
 pub(super) struct Continued {
-    command: &'static Command,
+    command: &'static PasswordFlags,
     /// Whether the line ended in a flag that takes a password.
     awaits_value: bool,
 }
 
-impl Command {
+impl PasswordFlags {
     /// Adds the passwords of the program at `anchor` to `found`.
     pub(super) fn read<'a>(
         &'static self,

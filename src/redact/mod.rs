@@ -93,6 +93,11 @@ impl Secrets {
         self.learn(text);
     }
 
+    /// Without what only speeds up masking, for an archive that keeps one for each post.
+    pub(crate) fn at_rest(self) -> Self {
+        Self { finder: OnceLock::new(), ..self }
+    }
+
     /// Whether a secret was shown that is neither a placeholder nor a published example.
     pub(crate) fn any(&self) -> bool {
         self.shown

@@ -16,13 +16,13 @@ const NEARBY: usize = 64;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Phrase {
+pub(super) struct SecretPhrase {
     /// If there are any, the line must hold one of these, or the pattern is not even compiled.
     #[serde(default)]
     with: Vec<String>,
     /// The value follows the match, or is its group `secret`.
     pattern: String,
-    value: Value,
+    value: AcceptedValues,
     #[serde(skip)]
     regex: OnceLock<Regex>,
 }
@@ -30,7 +30,7 @@ pub(super) struct Phrase {
 /// Which values count.
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-enum Value {
+enum AcceptedValues {
     /// Any argument but a flag.
     Word,
     /// Any word that does not start a sentence.
@@ -45,7 +45,7 @@ enum Value {
     NextLine,
 }
 
-impl Phrase {
+impl SecretPhrase {
     /// Adds the secrets in `line` to `found`, and returns what it announces for the next.
     pub(super) fn read<'a>(&self, line: &'a str, found: &mut Vec<&'a str>) -> Option<Awaited> {
         if !self.with.is_empty() && !self.with.iter().any(|literal| line.contains(literal)) {
@@ -55,8 +55,8 @@ impl Phrase {
             let whole = groups.get_match().range();
             let group = groups.name("secret").map(|group| group.range());
             match self.value {
-                Value::NextLine => return Some(Awaited::Chosen),
-                Value::Nearby => found.extend(nearby(line, whole)),
+                AcceptedValues::NextLine => return Some(Awaited::Chosen),
+                AcceptedValues::Nearby => found.extend(nearby(line, whole)),
                 value => found.extend(match group {
                     Some(group) => line.get(group).filter(|secret| value.allows(secret)),
                     None => line.get(whole.end..).and_then(|rest| value.at_start_of(rest)),
@@ -75,7 +75,7 @@ impl Phrase {
     }
 }
 
-impl Value {
+impl AcceptedValues {
     fn allows(self, secret: &str) -> bool {
         match self {
             Self::Chosen => looks::chosen(secret),

@@ -7,19 +7,19 @@ const MIN_ROW: usize = 20;
 
 /// Reads the rows after a header. A paste may lack the footer, so any other text ends the key too.
 #[derive(Clone, Copy)]
-pub(super) struct Body {
+pub(super) struct KeyBody {
     /// Only after a full row can a short one be part of the key.
     after_full_row: bool,
 }
 
 /// Starts a key if `before` and the words `PRIVATE KEY` make a header.
-pub(super) fn begins(before: &str) -> Option<Body> {
+pub(super) fn begins(before: &str) -> Option<KeyBody> {
     let (_, algorithm) = value::tail(before, 20).rsplit_once("BEGIN ")?;
     let is_header = algorithm.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b' ');
-    is_header.then_some(Body { after_full_row: false })
+    is_header.then_some(KeyBody { after_full_row: false })
 }
 
-impl Body {
+impl KeyBody {
     /// Adds the rows in `line` to `found`, and returns itself if the key may go on.
     pub(super) fn read<'a>(mut self, line: &'a str, found: &mut Vec<&'a str>) -> Option<Self> {
         let mut rest = skip_filler(line);

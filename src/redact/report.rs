@@ -1,7 +1,7 @@
 //! Masks, in a finished report, the secrets that another text has given away.
 
 use super::Secrets;
-use crate::{Evidence, Report};
+use crate::report::{Evidence, Report};
 
 const MAX_EVIDENCE_CHARS: usize = 500;
 

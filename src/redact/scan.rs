@@ -11,9 +11,9 @@ use super::{
     assignment::{Assigned, Awaited},
     command::{self, Continued},
     looks,
-    private_key::{self, Body},
-    shape::{ANCHORS, Form, JOIN_TOKENS},
-    table::Column,
+    private_key::{self, KeyBody},
+    shape::{ANCHORS, JOIN_TOKENS, SecretForm},
+    table::SecretColumn,
     token, wrapped,
 };
 
@@ -24,7 +24,7 @@ const MAX_CONTINUED: usize = 4;
 #[derive(Clone, Copy)]
 enum Carry {
     Value(Awaited),
-    PrivateKey(Body),
+    PrivateKey(KeyBody),
     Wrapped,
 }
 
@@ -33,7 +33,7 @@ enum Carry {
 pub(super) struct Scanner {
     carry: Option<Carry>,
     commands: Vec<Continued>,
-    column: Option<Column>,
+    column: Option<SecretColumn>,
 }
 
 impl Scanner {
@@ -48,7 +48,7 @@ impl Scanner {
                 self.carry.is_some() || !self.commands.is_empty() || self.column.is_some();
             let position = if is_open { Some(at) } else { hits.peek().map(|(hit, _)| hit.start) };
             let Some(position) = position else { break };
-            let Line { text: line, next } = Line::around(text, at, position);
+            let ScannedLine { text: line, next } = ScannedLine::around(text, at, position);
             let (start, first) = (text.offset(line), found.len());
             at = next;
             self.resume(line, &mut found);
@@ -101,7 +101,7 @@ impl Scanner {
     /// Tries one shape at one anchor.
     fn read<'a>(
         &mut self,
-        form: &'static Form,
+        form: &'static SecretForm,
         line: &'a str,
         anchor: Range<usize>,
         progress: &mut Progress,
@@ -112,35 +112,35 @@ impl Scanner {
         }
         let (before, after) = (&line[..anchor.start], &line[anchor.end..]);
         let secret = match form {
-            Form::Name(names) => match names.read(line, anchor) {
+            SecretForm::Name(names) => match names.read(line, anchor) {
                 Some(Assigned::Here(secret)) => Some(secret),
                 Some(Assigned::NextLine(awaited)) => {
                     return self.carry = Some(Carry::Value(awaited));
                 }
                 None => None,
             },
-            Form::Prefix(prefix) => prefix.read(line, anchor.start),
-            Form::Url {} => token::url_password(after),
-            Form::Pipe {} => {
+            SecretForm::Prefix(prefix) => prefix.read(line, anchor.start),
+            SecretForm::Url {} => token::url_password(after),
+            SecretForm::Pipe {} => {
                 return found.extend(command::piped_password(&line[..anchor.end], after));
             }
-            Form::Command(command) => {
+            SecretForm::Command(command) => {
                 self.commands.extend(command.read(line, anchor, found));
                 return self.commands.truncate(MAX_CONTINUED);
             }
-            Form::PrivateKey {} => {
+            SecretForm::PrivateKey {} => {
                 if let Some(body) = private_key::begins(before) {
                     self.carry = body.read(after, found).map(Carry::PrivateKey);
                 }
                 None
             }
-            Form::Phrase(phrase) if progress.is_first_try(form) => {
+            SecretForm::Phrase(phrase) if progress.is_first_try(form) => {
                 return self.carry = self.carry.or(phrase.read(line, found).map(Carry::Value));
             }
-            Form::Table(headings) if self.column.is_none() && progress.is_first_try(form) => {
+            SecretForm::Table(headings) if self.column.is_none() && progress.is_first_try(form) => {
                 return self.column = headings.read(line);
             }
-            Form::Phrase(_) | Form::Table(_) | Form::JoinToken(_) => None,
+            SecretForm::Phrase(_) | SecretForm::Table(_) | SecretForm::JoinToken(_) => None,
         };
         if let Some(secret) = secret {
             progress.read_to = line.offset(secret) + secret.len();
@@ -155,25 +155,25 @@ struct Progress {
     /// The end of the last value that was read at an anchor. Anchors before it are passed over.
     read_to: usize,
     /// The shapes that have read the whole line.
-    tried: Vec<&'static Form>,
+    tried: Vec<&'static SecretForm>,
 }
 
 impl Progress {
-    fn is_first_try(&mut self, form: &'static Form) -> bool {
+    fn is_first_try(&mut self, form: &'static SecretForm) -> bool {
         let is_first = !self.tried.iter().any(|tried| ptr::eq(*tried, form));
         self.tried.extend(is_first.then_some(form));
         is_first
     }
 }
 
-struct Line<'a> {
+struct ScannedLine<'a> {
     /// The line without its end.
     text: &'a str,
     /// Where the next line starts.
     next: usize,
 }
 
-impl<'a> Line<'a> {
+impl<'a> ScannedLine<'a> {
     /// The line around `position`, given that a line starts at `floor`.
     fn around(text: &'a str, floor: usize, position: usize) -> Self {
         let bytes = text.as_bytes();

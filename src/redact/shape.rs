@@ -7,8 +7,8 @@ use serde::Deserialize;
 use super::{
     anchor::Anchors,
     assignment::Names,
-    command::Command,
-    phrase::Phrase,
+    command::PasswordFlags,
+    phrase::SecretPhrase,
     table::Headings,
     token::{JoinToken, Prefix},
 };
@@ -30,7 +30,7 @@ pub(super) static ANCHORS: LazyLock<Anchors<Vec<&Shape>>> = LazyLock::new(|| {
 /// These have no anchor but a dot.
 pub(super) static JOIN_TOKENS: LazyLock<Vec<&JoinToken>> = LazyLock::new(|| {
     let token = |shape: &'static Shape| match &shape.form {
-        Form::JoinToken(token) => Some(token),
+        SecretForm::JoinToken(token) => Some(token),
         _ => None,
     };
     GRAMMAR.shapes.iter().filter_map(token).collect()
@@ -38,7 +38,7 @@ pub(super) static JOIN_TOKENS: LazyLock<Vec<&JoinToken>> = LazyLock::new(|| {
 
 #[derive(Deserialize)]
 pub(super) struct Grammar {
-    pub(super) words: Words,
+    pub(super) words: KnownWords,
     #[serde(rename = "shape")]
     pub(super) shapes: Vec<Shape>,
 }
@@ -46,7 +46,7 @@ pub(super) struct Grammar {
 /// Values that are not what they look like.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Words {
+pub(super) struct KnownWords {
     pub(super) published: Vec<String>,
     pub(super) stand_ins: Vec<String>,
     pub(super) numbered: Vec<String>,
@@ -60,16 +60,16 @@ pub(super) struct Shape {
     #[serde(default)]
     anchors: Vec<String>,
     #[serde(flatten)]
-    pub(super) form: Form,
+    pub(super) form: SecretForm,
 }
 
 /// How a shape is read.
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(super) enum Form {
+pub(super) enum SecretForm {
     Name(Names),
-    Phrase(Phrase),
-    Command(Command),
+    Phrase(SecretPhrase),
+    Command(PasswordFlags),
     Table(Headings),
     Prefix(Prefix),
     JoinToken(JoinToken),

@@ -21,7 +21,7 @@ pub(super) struct Headings {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Column {
+pub(super) struct SecretColumn {
     /// Nothing stands for spaces.
     separator: Option<char>,
     index: usize,
@@ -32,7 +32,7 @@ pub(super) struct Column {
 
 impl Headings {
     /// The column of secrets, if `line` is a row of headings.
-    pub(super) fn read(&self, line: &str) -> Option<Column> {
+    pub(super) fn read(&self, line: &str) -> Option<SecretColumn> {
         if line.len() > REACH || line.contains([':', '=', '：', '，', '"']) {
             return None;
         }
@@ -54,12 +54,12 @@ impl Headings {
         };
         let is_heading =
             |it: &&str| it.len() <= MAX_HEADING && !it.contains(|c: char| c.is_ascii_digit());
-        let column = Column { separator, index, count: headings.len(), is_unsure };
+        let column = SecretColumn { separator, index, count: headings.len(), is_unsure };
         headings.iter().all(is_heading).then_some(column)
     }
 }
 
-impl Column {
+impl SecretColumn {
     /// Adds the secret in `line` to `found`, and returns itself if the table may go on.
     pub(super) fn read<'a>(self, line: &'a str, found: &mut Vec<&'a str>) -> Option<Self> {
         if line.chars().all(|mark| " -=+:|─┼├┤".contains(mark)) {

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::{
     MASK, Secrets, redact,
-    shape::{FILE, Form, GRAMMAR},
+    shape::{FILE, GRAMMAR, SecretForm},
     value::REACH,
 };
 
@@ -36,7 +36,7 @@ fn every_shape_has_examples_and_a_pattern_that_compiles() {
         let has_secrets = examples.masks.iter().all(|example| example.contains('«'));
         assert!(has_secrets && !examples.masks.is_empty(), "{} lacks a secret", examples.id);
         assert!(!examples.keeps.is_empty(), "{} lacks a look-alike", examples.id);
-        if let Form::Phrase(phrase) = &shape.form {
+        if let SecretForm::Phrase(phrase) = &shape.form {
             assert!(!phrase.regex().is_match(b""), "{} matches anywhere", examples.id);
         }
     }

@@ -11,18 +11,18 @@ const SINGLE_QUOTES: &[&str] = &["'", "‘", "’", "&#39;", "&#039;", "&#x27;",
 
 /// An opening or closing quote.
 #[derive(Clone, Copy)]
-pub(super) struct Quote {
+pub(super) struct QuoteMark {
     /// The backslashes before it: one or more in escaped JSON.
     escapes: usize,
     kind: &'static [&'static str],
 }
 
 /// The quote that `text` starts with, and what follows it.
-pub(super) fn quote(text: &str) -> Option<(Quote, &str)> {
+pub(super) fn quote(text: &str) -> Option<(QuoteMark, &str)> {
     let escapes = text.bytes().take(15).take_while(|&byte| byte == b'\\').count();
     [DOUBLE_QUOTES, SINGLE_QUOTES, &["`"]].into_iter().find_map(|kind| {
         let rest = kind.iter().find_map(|mark| text[escapes..].strip_prefix(mark))?;
-        Some((Quote { escapes, kind }, rest))
+        Some((QuoteMark { escapes, kind }, rest))
     })
 }
 

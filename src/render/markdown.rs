@@ -8,7 +8,10 @@ use super::{
     quote::{code_span, command, fence, link, prose},
     words,
 };
-use crate::{ChainLink, Evidence, Finding, Language, Outcome, Report, Severity, messages::say};
+use crate::{
+    messages::say,
+    report::{ChainLink, Evidence, Finding, Language, Outcome, Report, Severity},
+};
 
 /// Findings after these are only counted, which keeps a report within a forum's length.
 const FINDINGS_SHOWN: usize = 3;

@@ -11,7 +11,7 @@ mod tests;
 pub(crate) mod text;
 mod words;
 
-use crate::Report;
+use crate::report::Report;
 
 impl Report {
     /// The report as Markdown for a forum or a chat. Text from the log cannot become markup.

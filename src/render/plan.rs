@@ -1,6 +1,9 @@
 //! Numbers a finding's steps, so that alternatives do not read as a sequence.
 
-use crate::{Language, Step, messages::say};
+use crate::{
+    messages::say,
+    report::{Language, Step},
+};
 
 /// A step with its number, and the word that starts its part of the plan if it is the first of one.
 pub(super) struct Numbered<'a> {

@@ -68,7 +68,7 @@ fn fenced(language: &str, body: &str) -> String {
 /// a code span, as does what the text itself has between backticks.
 pub(crate) fn prose(text: &str) -> String {
     let text = plain::line(text);
-    let mut quoted = Prose::default();
+    let mut quoted = QuotedProse::default();
     let mut rest = text.trim();
     while let Some(first) = rest.chars().next() {
         if let Some((code, after)) = rest.strip_prefix('`').and_then(|rest| rest.split_once('`')) {
@@ -90,12 +90,12 @@ pub(crate) fn prose(text: &str) -> String {
 
 /// Neighbouring pieces of code share a span, because two spans that touch would be misread.
 #[derive(Default)]
-struct Prose {
+struct QuotedProse {
     done: String,
     open_span: String,
 }
 
-impl Prose {
+impl QuotedProse {
     fn push_token(&mut self, token: &str) {
         let opened = token.trim_start_matches(['(', '"', '\'']);
         let word = opened.trim_end_matches(['.', ',', ';', ':', '!', '?', ')', '"', '\'']);

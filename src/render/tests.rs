@@ -2,7 +2,7 @@ use proptest::{prelude::*, test_runner::RngSeed};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use super::markdown;
-use crate::Report;
+use crate::report::Report;
 
 fn sample() -> Report {
     serde_json::from_str(include_str!("sample.json")).unwrap()
@@ -111,8 +111,8 @@ proptest! {
 mod terminal {
     use super::*;
     use crate::{
-        Language,
         render::text::{Layout, render, wrap},
+        report::Language,
     };
 
     fn drawn(report: &Report, width: usize, all: bool) -> String {

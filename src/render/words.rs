@@ -1,6 +1,9 @@
 //! The wording that every format shares. Each format passes in its own way to quote a value.
 
-use crate::{ChainLink, Confidence, Failure, Language, Outcome, Report, Tool, messages::say};
+use crate::{
+    messages::say,
+    report::{ChainLink, Confidence, Failure, Language, Outcome, Report, Tool},
+};
 
 const HOSTS_NAMED: usize = 4;
 
@@ -33,7 +36,7 @@ pub(super) fn outcome(report: &Report) -> &'static str {
 }
 
 /// How much a finding's first evidence proves.
-pub(super) fn certainty(finding: &crate::Finding, language: Language) -> &'static str {
+pub(super) fn certainty(finding: &crate::report::Finding, language: Language) -> &'static str {
     match finding.confidence {
         _ if !finding.is_known() => say!(language, report.the_error),
         _ if finding.severity.is_some() => say!(language, report.here),

@@ -3,15 +3,15 @@
 use std::ops::{Range, RangeInclusive};
 
 use crate::{
-    Tool,
     input::{Line, Position, Transcript},
+    report::Tool,
 };
 
 /// The results kept for one loop on one host.
 const MOST_RESULTS: usize = 4;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Failure {
+pub(crate) struct FailedStep {
     pub(crate) tool: Tool,
     pub(crate) host: Option<String>,
     /// KubeKey's pipeline and module, or ansible's role.
@@ -40,7 +40,7 @@ pub(crate) struct Failure {
     pub(crate) muted: bool,
 }
 
-impl Failure {
+impl FailedStep {
     pub(crate) fn new(tool: Tool, line: u64) -> Self {
         Self {
             tool,

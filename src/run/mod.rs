@@ -7,11 +7,11 @@ mod failure;
 mod state;
 mod tracker;
 
-pub(crate) use failure::Failure;
+pub(crate) use failure::FailedStep;
 pub(crate) use state::{MOST_WITH_TEXT, Run};
 pub(crate) use tracker::{Body, Tracked, Tracker};
 
-use crate::Tool;
+use crate::report::Tool;
 
 /// Which tools run inside which. The dialects know that.
 #[derive(Clone, Copy)]

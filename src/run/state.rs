@@ -1,7 +1,7 @@
 //! One run of an installer, as far as the log has shown it.
 
-use super::Failure;
-use crate::{Tool, input::Line};
+use super::FailedStep;
+use crate::{input::Line, report::Tool};
 
 /// Past this many failures in one run, the rest are only counted.
 const MOST_FAILURES: usize = 512;
@@ -14,8 +14,8 @@ pub(crate) struct Run {
     pub(crate) tools: Vec<Tool>,
     /// The line after the run before.
     pub(crate) since: u64,
-    pub(crate) step: Step,
-    pub(crate) failures: Vec<Failure>,
+    pub(crate) step: CurrentStep,
+    pub(crate) failures: Vec<FailedStep>,
     pub(crate) failures_dropped: u64,
     /// It began at a logo or an installer's command line, so is no stray fragment.
     pub(super) anchored: bool,
@@ -25,12 +25,12 @@ pub(crate) struct Run {
     /// It is `kubeadm reset`, which people run after a failure.
     pub(crate) is_cleanup: bool,
     /// KubeKey's hosts in the current step that have no result yet.
-    pub(crate) attempts: Vec<Failure>,
+    pub(crate) attempts: Vec<FailedStep>,
     /// An error that names no host. It stands alone only if no host's error follows.
-    pub(crate) closing: Option<Failure>,
+    pub(crate) closing: Option<FailedStep>,
     /// Ansible's failures whose hosts went on, the latest for each host.
-    pub(crate) rescued: Vec<Failure>,
-    pub(crate) ignored: Option<Failure>,
+    pub(crate) rescued: Vec<FailedStep>,
+    pub(crate) ignored: Option<FailedStep>,
     /// The host of ansible's last result.
     pub(crate) last_host: String,
     /// Whether ansible's recap has been seen, and whether it shows a failure.
@@ -38,7 +38,7 @@ pub(crate) struct Run {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Step {
+pub(crate) struct CurrentStep {
     pub(crate) within: String,
     pub(crate) name: String,
     pub(crate) line: u64,
@@ -105,8 +105,8 @@ impl Run {
     }
 
     /// A failure of the current step.
-    pub(crate) fn new_failure(&self, tool: Tool, host: Option<&str>, line: Line) -> Failure {
-        let mut failure = Failure::new(tool, line.at.line);
+    pub(crate) fn new_failure(&self, tool: Tool, host: Option<&str>, line: Line) -> FailedStep {
+        let mut failure = FailedStep::new(tool, line.at.line);
         failure.host = host.map(str::to_owned);
         failure.step_number = self.step.number;
         failure.muted = self.failures.len().max(self.attempts.len()) >= MOST_WITH_TEXT;
@@ -121,7 +121,7 @@ impl Run {
     }
 
     /// Adds a failure, and returns its index if there was room.
-    pub(crate) fn add(&mut self, failure: Failure) -> Option<usize> {
+    pub(crate) fn add(&mut self, failure: FailedStep) -> Option<usize> {
         self.succeeded = false;
         if self.failures.len() == MOST_FAILURES {
             self.failures_dropped += 1;
@@ -146,7 +146,7 @@ impl Run {
     pub(super) fn settle(&mut self) {
         let attempts = std::mem::take(&mut self.attempts);
         if self.failures.is_empty() {
-            let is_sure = |attempt: &Failure| attempt.doubt.is_none();
+            let is_sure = |attempt: &FailedStep| attempt.doubt.is_none();
             let has_sure = attempts.iter().any(is_sure) || self.closing.is_some();
             self.failures = attempts;
             self.claim_headless_lines();

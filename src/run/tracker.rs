@@ -2,11 +2,11 @@
 
 use std::mem;
 
-use super::{Failure, Nesting, Run};
+use super::{FailedStep, Nesting, Run};
 use crate::{
-    Tool,
     event::{Event, Kind, Program},
     input::{Line, Transcript},
+    report::Tool,
 };
 
 /// What a whole source shows, before any signature is tried.
@@ -119,7 +119,7 @@ impl Tracker {
     }
 
     /// The failures of the runs that can still decide.
-    pub(crate) fn live_failures(&self) -> impl Iterator<Item = &Failure> {
+    pub(crate) fn live_failures(&self) -> impl Iterator<Item = &FailedStep> {
         self.previous.iter().chain([&self.run]).flat_map(|run| &run.failures)
     }
 
@@ -169,7 +169,7 @@ impl Tracker {
     }
 
     /// The failure whose text is arriving.
-    pub(crate) fn open_failure(&mut self) -> Option<&mut Failure> {
+    pub(crate) fn open_failure(&mut self) -> Option<&mut FailedStep> {
         match self.body {
             Body::Loose | Body::Aside => None,
             Body::Attempt(index) => self.run.attempts.get_mut(index),
@@ -253,11 +253,11 @@ impl Tracker {
     /// An error that is the tool's own, and no host's or component's.
     fn stop(&mut self, tool: Tool, event: Event) {
         self.enter(tool, event.line, self.is_foreign(tool) || self.run.succeeded);
-        let is_same = |failure: &Failure| {
+        let is_same = |failure: &FailedStep| {
             failure.tool == tool && failure.host.is_none() && failure.within.len() != 1
         };
         let known = self.run.failures.iter().position(is_same);
-        let index = known.or_else(|| self.run.add(Failure::new(tool, event.line.at.line)));
+        let index = known.or_else(|| self.run.add(FailedStep::new(tool, event.line.at.line)));
         self.body = index.map_or(Body::Aside, Body::Failure);
         self.text(event);
     }

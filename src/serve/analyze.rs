@@ -11,29 +11,38 @@ use super::{
     recognize,
     response::{self, MARKDOWN, Refusal, Response, TEXT},
     routes::Job,
-    sources::{self, Source},
+    sources::{self, RequestSource},
 };
-use crate::{Analyzer, Report, Stream, bundle::Files, unpack::Peeked};
+use crate::{
+    analyzer::{Analyzer, Stream},
+    bundle::Files,
+    report::Report,
+    unpack::Peeked,
+};
 
 /// How much is read between looks at the clock.
 const SLICE_BYTES: usize = 16 * 1024;
 
 #[derive(Clone, Copy)]
-pub(super) enum Format {
+pub(super) enum AnswerFormat {
     Json,
     Markdown,
     Text,
 }
 
-pub(super) const FORMAT: Choice<Format> = Choice {
+pub(super) const FORMAT: Choice<AnswerFormat> = Choice {
     name: "format",
     description: "How to write the report. The default is `json`.",
-    words: &[("json", Format::Json), ("markdown", Format::Markdown), ("text", Format::Text)],
+    words: &[
+        ("json", AnswerFormat::Json),
+        ("markdown", AnswerFormat::Markdown),
+        ("text", AnswerFormat::Text),
+    ],
 };
 
 pub(super) fn answer(job: Job, paste: Paste) -> Result<Response, Refusal> {
     let analyzer = job.settings.analyzers.get(job.query.language()?);
-    let format = job.query.choice(&FORMAT)?.unwrap_or(Format::Json);
+    let format = job.query.choice(&FORMAT)?.unwrap_or(AnswerFormat::Json);
     let report = match sources::read(job.content_type, paste.as_ref())? {
         None if is_archive(paste.as_ref()) => together(analyzer, [("body", paste.as_ref())], &job),
         None => alone(analyzer, paste.as_ref(), job.deadline),
@@ -42,14 +51,14 @@ pub(super) fn answer(job: Job, paste: Paste) -> Result<Response, Refusal> {
             alone(analyzer, log.as_ref(), job.deadline)
         }
         Some(sources) => {
-            let named = sources.iter().map(|Source { name, bytes }| (&name[..], &bytes[..]));
+            let named = sources.iter().map(|RequestSource { name, bytes }| (&name[..], &bytes[..]));
             together(analyzer, named, &job)
         }
     }?;
     match format {
-        Format::Json => response::json(&report),
-        Format::Markdown => Ok(response::ok(MARKDOWN, report.to_markdown())),
-        Format::Text => Ok(response::ok(TEXT, report.to_text())),
+        AnswerFormat::Json => response::json(&report),
+        AnswerFormat::Markdown => Ok(response::ok(MARKDOWN, report.to_markdown())),
+        AnswerFormat::Text => Ok(response::ok(TEXT, report.to_text())),
     }
 }
 

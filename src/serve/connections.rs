@@ -11,7 +11,7 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-use super::routes::Service;
+use super::routes::Routes;
 
 /// Below the usual limit of 1024 open files.
 const MAX_CONNECTIONS: usize = 900;
@@ -21,7 +21,7 @@ const STOP_GRACE: Duration = Duration::from_secs(8);
 const ACCEPT_PAUSE: Duration = Duration::from_millis(10);
 
 /// Serves `listener` until `stop`.
-pub(super) async fn accept(listener: TcpListener, service: Arc<Service>, stop: impl Future) {
+pub(super) async fn accept(listener: TcpListener, routes: Arc<Routes>, stop: impl Future) {
     let mut stop = pin!(stop);
     let stopping = watch::Sender::new(());
     let mut open = VecDeque::<JoinHandle<()>>::new();
@@ -42,7 +42,7 @@ pub(super) async fn accept(listener: TcpListener, service: Arc<Service>, stop: i
             Ok((stream, _)) => {
                 open.push_back(tokio::spawn(serve(
                     stream,
-                    Arc::clone(&service),
+                    Arc::clone(&routes),
                     stopping.subscribe(),
                 )));
             }
@@ -60,14 +60,14 @@ fn is_shortage(error: &std::io::Error) -> bool {
     !matches!(error.kind(), ConnectionAborted | ConnectionReset)
 }
 
-async fn serve(stream: TcpStream, service: Arc<Service>, mut stopping: watch::Receiver<()>) {
+async fn serve(stream: TcpStream, routes: Arc<Routes>, mut stopping: watch::Receiver<()>) {
     let _ = stream.set_nodelay(true);
-    let patience = service.settings.timeout;
+    let patience = routes.settings.timeout;
     let new_request = Notify::new();
     let answer = service_fn(|request| {
         new_request.notify_one();
-        let service = Arc::clone(&service);
-        async move { Ok::<_, Infallible>(service.answer(request).await) }
+        let routes = Arc::clone(&routes);
+        async move { Ok::<_, Infallible>(routes.answer(request).await) }
     });
     let mut connection = pin!(
         http1::Builder::new()

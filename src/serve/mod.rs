@@ -51,7 +51,7 @@ pub(crate) fn run(
         let listener = socket.listen(BACKLOG)?;
         let stop = stop_signal()?;
         on_ready(listener.local_addr()?);
-        connections::accept(listener, Arc::new(routes::Service::new(settings)), stop).await;
+        connections::accept(listener, Arc::new(routes::Routes::new(settings)), stop).await;
         Ok(())
     });
     runtime.shutdown_background();

@@ -7,10 +7,10 @@ use super::{
     query::{Choice, LANG},
     reply,
     response::{JSON, RefusalJson},
-    routes::Health,
+    routes::ServerHealth,
     sources::{LIST, MULTIPART, NamedText, Sources},
 };
-use crate::{Report, bot::DecisionJson, schema};
+use crate::{bot::DecisionJson, report::Report, schema};
 
 const REFUSALS: [(&str, &str); 6] = [
     ("400", "A parameter has an unknown value, or the body was cut short."),
@@ -95,7 +95,7 @@ pub(super) fn document() -> Value {
             json!({ "text/plain": text, JSON: { "schema": {} } }),
             json!({ JSON: { "schema": types.subschema_for::<DecisionJson>() } }),
         ),
-        "/v1/health": get("health", "That the server is up.", types.subschema_for::<Health>().into()),
+        "/v1/health": get("health", "That the server is up.", types.subschema_for::<ServerHealth>().into()),
         "/v1/openapi.json": get("openapi", "This document.", json!({ "type": "object" })),
     });
     json!({

@@ -1,7 +1,7 @@
 //! A request's parameters. An unknown value is refused; an unknown name is not ours, and is ignored.
 
 use super::response::Refusal;
-use crate::Language;
+use crate::report::Language;
 
 /// A parameter that takes one of a few words.
 pub(super) struct Choice<T: 'static> {

@@ -8,10 +8,12 @@ use super::{
     sources::has_type,
 };
 use crate::{
-    Decision, Forum, Policy, Silence,
-    bot::replay::decide_then,
-    redact,
-    thread::export::{source, whole_threads},
+    bot::{Decision, Policy, Silence, replay::decide_then},
+    redact::redact,
+    thread::{
+        Forum,
+        export::{source, whole_threads},
+    },
 };
 
 pub(super) const ACCOUNT: &str = "account";

@@ -81,8 +81,8 @@ pub(super) enum Refusal {
     Fault,
 }
 
-impl From<crate::Error> for Refusal {
-    fn from(error: crate::Error) -> Self {
+impl From<crate::error::Error> for Refusal {
+    fn from(error: crate::error::Error) -> Self {
         Self::Input(error.to_string())
     }
 }

@@ -58,7 +58,7 @@ impl Job<'_> {
 
 /// That the server is up, and what it takes.
 #[derive(Serialize, JsonSchema)]
-pub(super) struct Health {
+pub(super) struct ServerHealth {
     /// Always `ok`.
     status: &'static str,
     /// The release of whyfail.
@@ -68,13 +68,13 @@ pub(super) struct Health {
 }
 
 /// What all connections share.
-pub(super) struct Service {
+pub(super) struct Routes {
     pub(super) settings: Settings,
     room: Room,
     workers: Workers,
 }
 
-impl Service {
+impl Routes {
     pub(super) fn new(settings: Settings) -> Self {
         Self { room: Room::new(&settings), workers: Workers::new(&settings), settings }
     }
@@ -95,7 +95,7 @@ impl Service {
     fn get(&self, path: &str) -> Result<Response, Refusal> {
         if path == "/v1/health" {
             let (version, max_bytes) = (env!("CARGO_PKG_VERSION"), self.settings.max_body);
-            return response::json(&Health { status: "ok", version, max_bytes });
+            return response::json(&ServerHealth { status: "ok", version, max_bytes });
         }
         if path == "/v1/openapi.json" {
             return response::json(&openapi::document());
@@ -146,6 +146,6 @@ fn redact(job: Job, paste: Paste) -> Result<Response, Refusal> {
     job.refuse_multipart()?;
     job.query.language()?;
     let text = crate::input::decode(&recognize::as_text(paste.as_ref(), job.deadline)?)?;
-    let masked = crate::redact(&text);
+    let masked = crate::redact::redact(&text);
     Ok(response::ok(TEXT, Bytes::from_owner(paste.replace(masked.into_bytes())?)))
 }

@@ -12,7 +12,7 @@ pub(super) const MULTIPART: &str = "multipart/form-data";
 /// The type of a body that can only be [`Sources`], and is never read as a log.
 pub(super) const LIST: &str = "application/vnd.whyfail.sources+json";
 
-pub(super) struct Source {
+pub(super) struct RequestSource {
     pub(super) name: String,
     pub(super) bytes: Vec<u8>,
 }
@@ -37,7 +37,7 @@ pub(super) struct NamedText {
 }
 
 /// The sources in `body`, or `None` if it is itself the log.
-pub(super) fn read(content_type: &str, body: &[u8]) -> Result<Option<Vec<Source>>, Refusal> {
+pub(super) fn read(content_type: &str, body: &[u8]) -> Result<Option<Vec<RequestSource>>, Refusal> {
     let refusal = |message: &str| Refusal::Input(message.into());
     let sources = if is_multipart(content_type) {
         // All the bytes are here, so the parser never has to wait.
@@ -50,7 +50,10 @@ pub(super) fn read(content_type: &str, body: &[u8]) -> Result<Option<Vec<Source>
         let list: Sources<Vec<NamedText>> = serde_json::from_slice(body).map_err(|_| {
             refusal("`sources` must be a list of objects, each with a `name` and a `text`")
         })?;
-        list.sources.into_iter().map(|it| Source { name: it.name, bytes: it.text.into() }).collect()
+        list.sources
+            .into_iter()
+            .map(|it| RequestSource { name: it.name, bytes: it.text.into() })
+            .collect()
     } else {
         return Ok(None);
     };
@@ -74,14 +77,14 @@ fn has_only_sources(body: &[u8]) -> bool {
         && serde_json::from_slice::<Sources<IgnoredAny>>(body).is_ok()
 }
 
-async fn parts(content_type: &str, body: &[u8]) -> multer::Result<Vec<Source>> {
+async fn parts(content_type: &str, body: &[u8]) -> multer::Result<Vec<RequestSource>> {
     let body = stream::iter([Ok::<_, Infallible>(body.to_vec())]);
     let mut form = multer::Multipart::new(body, multer::parse_boundary(content_type)?);
     let mut sources = Vec::new();
     while let Some(part) = form.next_field().await? {
         let name = part.file_name().filter(|name| !name.is_empty()).or(part.name());
         let name = name.unwrap_or_default().to_owned();
-        sources.push(Source { name, bytes: part.bytes().await?.to_vec() });
+        sources.push(RequestSource { name, bytes: part.bytes().await?.to_vec() });
     }
     Ok(sources)
 }

@@ -3,21 +3,21 @@
 use super::{
     Component, FACTS, Rule, Service, Value, condition,
     file::{Advice, Is, Signature},
-    step::{Step, TABLES, site},
+    step::{TABLES, WrittenStep, site},
     template::placeholders,
 };
 
-use crate::Effect;
+use crate::report::Effect;
 
 /// What is wrong, and the key or the string of the file that it is at.
-pub(crate) struct Mistake<'a> {
+pub(crate) struct SignatureMistake<'a> {
     pub(crate) near: &'a str,
     pub(crate) problem: String,
 }
 
-pub(super) fn mistakes(signature: &Signature) -> Vec<Mistake<'_>> {
+pub(super) fn mistakes(signature: &Signature) -> Vec<SignatureMistake<'_>> {
     let mut found = Vec::new();
-    let mut note = |near, problem: String| found.push(Mistake { near, problem });
+    let mut note = |near, problem: String| found.push(SignatureMistake { near, problem });
     if signature.rules().next().is_none() && signature.check.is_empty() {
         let step = if signature.format == 1 { "step" } else { "at_step" };
         note("patterns", format!("a signature needs `patterns` or `{step}`"));
@@ -62,7 +62,7 @@ pub(super) fn mistakes(signature: &Signature) -> Vec<Mistake<'_>> {
         }
     }
     if let Some(name) = signature.then.as_deref().filter(|name| !name.is_empty())
-        && Step::named(name).is_none()
+        && WrittenStep::named(name).is_none()
     {
         note(name, format!("{name} is not a step in grammars/steps"));
     }
@@ -100,12 +100,12 @@ fn check_advice<'a>(
 /// `effect` is that of the step which this one is a variant of.
 fn check_step<'a>(
     signature: &Signature,
-    step: &'a Step,
+    step: &'a WrittenStep,
     effect: Effect,
     note: &mut impl FnMut(&'a str, String),
 ) {
     let near = step.en.as_ref().or(step.shared.as_ref()).map_or("steps", String::as_str);
-    let shared = step.shared.as_deref().map(|name| (name, Step::named(name)));
+    let shared = step.shared.as_deref().map(|name| (name, WrittenStep::named(name)));
     let effect = step.effect.or(shared.and_then(|(_, shared)| shared?.effect)).unwrap_or(effect);
     match shared {
         Some((name, None)) => note(name, format!("{name} is not a step in grammars/steps")),

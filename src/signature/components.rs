@@ -4,25 +4,25 @@ use std::{collections::BTreeMap, sync::LazyLock};
 
 use serde::Deserialize;
 
-use crate::Tool;
+use crate::report::Tool;
 
 const ANY_POD: &str = "pod";
 
-static TABLE: LazyLock<Table> = LazyLock::new(|| {
+static TABLE: LazyLock<ComponentTable> = LazyLock::new(|| {
     let file = toml::from_str(include_str!("../../grammars/components.toml"));
-    Table::new(file.expect("the tests load this file"))
+    ComponentTable::new(file.expect("the tests load this file"))
 });
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct File {
-    components: BTreeMap<String, Needs>,
+struct ComponentsFile {
+    components: BTreeMap<String, Dependencies>,
     services: BTreeMap<String, ServiceFacts>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Needs {
+struct Dependencies {
     needs: Vec<String>,
     needs_any_host: Vec<String>,
 }
@@ -50,7 +50,7 @@ pub(crate) struct ServiceFacts {
     pub(crate) exits: Option<String>,
 }
 
-struct Table {
+struct ComponentTable {
     names: Vec<String>,
     /// For each component, how it depends on each other one.
     reach: Vec<Vec<Option<Reach>>>,
@@ -64,8 +64,8 @@ pub(crate) enum Reach {
     AnyHost,
 }
 
-impl Table {
-    fn new(file: File) -> Self {
+impl ComponentTable {
+    fn new(file: ComponentsFile) -> Self {
         let names: Vec<String> = file.components.keys().cloned().collect();
         let reach_from = |start: &String| {
             let mut found = vec![None; names.len()];
@@ -74,7 +74,7 @@ impl Table {
                 let Ok(index) = names.binary_search(name) else { continue };
                 if found[index] < Some(reach) {
                     found[index] = Some(reach);
-                    let Needs { needs, needs_any_host } = &file.components[name];
+                    let Dependencies { needs, needs_any_host } = &file.components[name];
                     open.extend(needs.iter().map(|need| (need, reach)));
                     open.extend(needs_any_host.iter().map(|need| (need, Reach::AnyHost)));
                 }
@@ -187,7 +187,8 @@ mod tests {
 
     #[test]
     fn every_name_in_the_file_is_defined() {
-        let file: File = toml::from_str(include_str!("../../grammars/components.toml")).unwrap();
+        let file: ComponentsFile =
+            toml::from_str(include_str!("../../grammars/components.toml")).unwrap();
         let needs =
             file.components.values().flat_map(|it| it.needs.iter().chain(&it.needs_any_host));
         for name in needs.chain(file.services.values().map(|service| &service.component)) {

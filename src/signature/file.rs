@@ -6,9 +6,9 @@ use serde::{Deserialize, de};
 
 use super::{
     Pattern, Rule, Value, format1,
-    step::{Step, tables_or_strings},
+    step::{WrittenStep, tables_or_strings},
 };
-use crate::{Language, Tool};
+use crate::report::{Language, Tool};
 
 /// The newest version of the format.
 pub(super) const FORMAT: u32 = 2;
@@ -39,7 +39,7 @@ pub(crate) struct Signature {
     pub(crate) matches: Vec<String>,
     pub(crate) ignores: Vec<String>,
     pub(crate) former_ids: Vec<String>,
-    pub(crate) steps: Vec<Step>,
+    pub(crate) steps: Vec<WrittenStep>,
     /// The shared step that ends the plan. With `None`, the plan decides. An empty name is no step.
     pub(crate) then: Option<String>,
     /// What each group must match to enter a command that changes something.
@@ -73,7 +73,7 @@ pub(crate) enum Is {
     schemars(description = "A signature of format 2.")
 )]
 #[serde(deny_unknown_fields)]
-pub(super) struct File {
+pub(super) struct SignatureFile {
     /// The version of this file format.
     format: u32,
     /// How much the message says of why the run failed.
@@ -144,7 +144,7 @@ pub(super) struct File {
     former_ids: Vec<String>,
     /// What to do, in order. A string names a shared step.
     #[serde(default, deserialize_with = "tables_or_strings")]
-    steps: Vec<Step>,
+    steps: Vec<WrittenStep>,
     /// The shared step that ends the plan, or none if it is empty.
     then: Option<String>,
     /// What each group must match to enter a command that changes something.
@@ -156,9 +156,19 @@ pub(super) struct File {
     zh: Option<Advice>,
 }
 
-impl From<File> for Signature {
-    fn from(file: File) -> Self {
-        let File { patterns, at_step, with, unless, step, during, except_during, tools, .. } = file;
+impl From<SignatureFile> for Signature {
+    fn from(file: SignatureFile) -> Self {
+        let SignatureFile {
+            patterns,
+            at_step,
+            with,
+            unless,
+            step,
+            during,
+            except_during,
+            tools,
+            ..
+        } = file;
         Self {
             format: file.format,
             is: file.is,
@@ -203,11 +213,19 @@ impl Signature {
     /// Reads a file of any format. In format 1, the folder says what `is_harmless`.
     pub(super) fn parse(text: &str, is_harmless: bool) -> Result<Self, toml::de::Error> {
         let table = toml::de::DeTable::parse(text)?;
-        let format = table.get_ref().get("format").and_then(|value| value.get_ref().as_integer());
+        let format = table.get_ref().get("format").map(|value| value.get_ref().as_integer());
+        let no_number = || {
+            <toml::de::Error as de::Error>::custom("`format` must be a number, as in `format = 2`")
+        };
+        let format = format.map(|number| number.ok_or_else(no_number)).transpose()?;
         match format.map(|number| number.as_str()) {
-            None | Some("1") => format1::File::deserialize(toml::de::Deserializer::from(table))?
-                .convert(is_harmless),
-            Some("2") => File::deserialize(toml::de::Deserializer::from(table)).map(Self::from),
+            None | Some("1") => {
+                format1::Format1File::deserialize(toml::de::Deserializer::from(table))?
+                    .convert(is_harmless)
+            }
+            Some("2") => {
+                SignatureFile::deserialize(toml::de::Deserializer::from(table)).map(Self::from)
+            }
             Some(_) => Err(de::Error::custom(format_args!(
                 "this whyfail reads format 1 to {FORMAT}; a later format needs a later whyfail"
             ))),

@@ -7,7 +7,7 @@ use super::{
     file::{self, Is, Signature},
     step::{self, When, tables_or_strings},
 };
-use crate::{Confidence, Effect, Language, Tool};
+use crate::report::{Confidence, Effect, Language, Tool};
 
 #[derive(Deserialize)]
 #[cfg_attr(
@@ -16,10 +16,10 @@ use crate::{Confidence, Effect, Language, Tool};
     schemars(rename = "Format1File")
 )]
 #[serde(deny_unknown_fields)]
-pub(super) struct File {
+pub(super) struct Format1File {
     format: Option<u32>,
     #[serde(default)]
-    kind: Kind,
+    kind: Format1Kind,
     confidence: Option<Confidence>,
     #[serde(default)]
     patterns: Vec<Pattern>,
@@ -45,8 +45,8 @@ pub(super) struct File {
     ignores: Vec<String>,
     #[serde(default)]
     former_ids: Vec<String>,
-    en: Advice,
-    zh: Option<Advice>,
+    en: Format1Advice,
+    zh: Option<Format1Advice>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize)]
@@ -56,7 +56,7 @@ pub(super) struct File {
     schemars(rename = "Format1Kind")
 )]
 #[serde(rename_all = "lowercase")]
-enum Kind {
+enum Format1Kind {
     #[default]
     Failure,
     Hang,
@@ -70,11 +70,11 @@ enum Kind {
     schemars(rename = "Format1Advice")
 )]
 #[serde(deny_unknown_fields)]
-struct Advice {
+struct Format1Advice {
     title: String,
     explanation: String,
     #[serde(default, deserialize_with = "tables_or_strings")]
-    steps: Vec<Step>,
+    steps: Vec<Format1Step>,
 }
 
 #[derive(Default, Deserialize)]
@@ -84,7 +84,7 @@ struct Advice {
     schemars(rename = "Format1Step")
 )]
 #[serde(deny_unknown_fields)]
-struct Step {
+struct Format1Step {
     text: String,
     command: Option<String>,
     #[serde(default)]
@@ -93,33 +93,36 @@ struct Step {
     when: When,
 }
 
-impl From<String> for Step {
+impl From<String> for Format1Step {
     fn from(text: String) -> Self {
         Self { text, ..Self::default() }
     }
 }
 
-impl From<Advice> for file::Advice {
-    fn from(Advice { title, explanation, .. }: Advice) -> Self {
+impl From<Format1Advice> for file::Advice {
+    fn from(Format1Advice { title, explanation, .. }: Format1Advice) -> Self {
         Self { title, waiting: None, explanation }
     }
 }
 
-impl Step {
+impl Format1Step {
     /// A Chinese step takes the keys that it lacks from the English one in its place.
-    fn convert(&self, english: &Self, only_in: Option<Language>) -> step::Step {
-        step::Step {
+    fn convert(&self, english: &Self, only_in: Option<Language>) -> step::WrittenStep {
+        step::WrittenStep {
             en: Some(self.text.clone()),
             command: self.command.clone().or_else(|| english.command.clone()),
             effect: (self.destructive || english.destructive).then_some(Effect::Destroys),
             when: if self.when.is_empty() { english.when.clone() } else { self.when.clone() },
             only_in,
-            ..step::Step::default()
+            ..step::WrittenStep::default()
         }
     }
 }
 
-fn steps(english: &[Step], chinese: Option<&[Step]>) -> Result<Vec<step::Step>, toml::de::Error> {
+fn steps(
+    english: &[Format1Step],
+    chinese: Option<&[Format1Step]>,
+) -> Result<Vec<step::WrittenStep>, toml::de::Error> {
     let only_in = chinese.map(|_| Language::English);
     let chinese = chinese.unwrap_or_default();
     if !chinese.is_empty() && chinese.len() != english.len() {
@@ -133,13 +136,13 @@ fn steps(english: &[Step], chinese: Option<&[Step]>) -> Result<Vec<step::Step>, 
     Ok(english.iter().map(|step| step.convert(step, only_in)).chain(chinese).collect())
 }
 
-impl File {
+impl Format1File {
     pub(super) fn convert(self, is_harmless: bool) -> Result<Signature, toml::de::Error> {
-        let kind = if is_harmless { Kind::Harmless } else { self.kind };
+        let kind = if is_harmless { Format1Kind::Harmless } else { self.kind };
         let is = match (kind, self.confidence) {
-            (Kind::Harmless, _) => Is::Harmless,
+            (Format1Kind::Harmless, _) => Is::Harmless,
             (_, None) => return Err(Error::custom("`confidence` is missing: high, medium or low")),
-            (Kind::Hang, Some(Confidence::High)) => {
+            (Format1Kind::Hang, Some(Confidence::High)) => {
                 return Err(Error::custom("a hang states no cause, so is never high"));
             }
             (_, Some(Confidence::High)) => Is::Cause,
@@ -150,8 +153,11 @@ impl File {
         let (at_step, step) =
             if patterns.is_empty() { (self.step, None) } else { (None, self.step) };
         let rule = Rule { patterns, at_step, with, unless, step, tools, ..Rule::default() };
-        let (failure, waiting) =
-            if kind == Kind::Hang { (Rule::default(), rule) } else { (rule, Rule::default()) };
+        let (failure, waiting) = if kind == Format1Kind::Hang {
+            (Rule::default(), rule)
+        } else {
+            (rule, Rule::default())
+        };
         Ok(Signature {
             format: self.format.unwrap_or(1),
             is,

@@ -12,7 +12,7 @@ use toml::{
 };
 
 use super::{Entry, HARMLESS, check, file::Signature, literal};
-use crate::{Error, input};
+use crate::{error::Error, input};
 
 const LARGEST_FILE: u64 = 256 << 10;
 

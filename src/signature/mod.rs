@@ -27,9 +27,9 @@ pub(crate) use load::{from_text, load};
 pub(crate) use pattern::Pattern;
 use prefilter::Prefilter;
 pub(crate) use rule::{Rule, condition};
-pub(crate) use value::{Source, Value};
+pub(crate) use value::{Value, ValueSource};
 
-use crate::Category;
+use crate::report::Category;
 
 /// The folder of the messages that only look like errors.
 const HARMLESS: &str = "harmless";

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::LazyLock};
 use serde::Deserialize;
 
 use super::Pattern;
-use crate::Tool;
+use crate::report::Tool;
 
 static CONDITIONS: LazyLock<BTreeMap<String, Vec<Pattern>>> = LazyLock::new(|| {
     toml::from_str(include_str!("../../grammars/conditions.toml"))

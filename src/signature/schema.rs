@@ -33,10 +33,10 @@ fn is_that_of_the_types() {
         .with_transform(RecursiveTransform(refuse_empty_texts))
         .with_transform(RecursiveTransform(allow_strings_as_steps))
         .into_generator();
-    let mut newest = generator.subschema_for::<file::File>().to_value();
+    let mut newest = generator.subschema_for::<file::SignatureFile>().to_value();
     newest["anyOf"] = one_is_required(&["patterns", "at_step", "waiting", "check"]);
     newest["properties"] = json!({"format": {"const": file::FORMAT}});
-    let mut first = generator.subschema_for::<format1::File>().to_value();
+    let mut first = generator.subschema_for::<format1::Format1File>().to_value();
     first["anyOf"] = one_is_required(&["patterns", "step"]);
     let schema = json!({
         "$schema": generator.settings().meta_schema,

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::LazyLock};
 use serde::{Deserialize, Deserializer, de};
 
 use super::{Pattern, named::Named};
-use crate::{Effect, Language};
+use crate::report::{Effect, Language};
 
 include!(concat!(env!("OUT_DIR"), "/steps.rs"));
 
@@ -14,7 +14,7 @@ pub(crate) const POD_EVENTS: &str = "pod-events";
 /// What a step can fetch besides the log of a service.
 pub(super) const TABLES: [&str; 2] = [POD_LIST, POD_EVENTS];
 
-static SITES: LazyLock<BTreeMap<String, Words>> = LazyLock::new(|| {
+static SITES: LazyLock<BTreeMap<String, Translated>> = LazyLock::new(|| {
     toml::from_str(include_str!("../../grammars/sites.toml")).expect("the tests load this file")
 });
 
@@ -22,7 +22,7 @@ static SITES: LazyLock<BTreeMap<String, Words>> = LazyLock::new(|| {
 #[derive(Debug, Default, Deserialize)]
 #[cfg_attr(all(test, feature = "cli"), derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Step {
+pub(crate) struct WrittenStep {
     /// A shared step, whose keys these replace.
     #[serde(rename = "use")]
     pub(crate) shared: Option<String>,
@@ -49,7 +49,7 @@ pub(crate) struct Step {
     pub(crate) unseen: Option<Pattern>,
     /// The first that fits replaces the keys that it has.
     #[serde(default)]
-    pub(crate) variants: Vec<Step>,
+    pub(crate) variants: Vec<WrittenStep>,
     /// In format 1, each language has steps of its own.
     #[serde(skip)]
     pub(crate) only_in: Option<Language>,
@@ -82,23 +82,23 @@ impl Allowed {
 /// A phrase in both languages.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Words {
+pub(crate) struct Translated {
     en: String,
     zh: String,
 }
 
-impl Words {
+impl Translated {
     pub(crate) fn get(&self, language: Language) -> &str {
         language.pick(&self.en, &self.zh)
     }
 }
 
 /// The words for a machine that a step's `on` names.
-pub(crate) fn site(name: &str) -> Option<&'static Words> {
+pub(crate) fn site(name: &str) -> Option<&'static Translated> {
     SITES.get(name)
 }
 
-impl Step {
+impl WrittenStep {
     pub(crate) fn named(name: &str) -> Option<&'static Self> {
         Named::find(&STEPS, name)
     }
@@ -120,7 +120,7 @@ impl Step {
 pub(super) fn tables_or_strings<'de, D: Deserializer<'de>, T: Deserialize<'de> + From<String>>(
     deserializer: D,
 ) -> Result<Vec<T>, D::Error> {
-    struct Item<T>(T);
+    struct ListItem<T>(T);
     struct Visitor<T>(std::marker::PhantomData<T>);
 
     impl<'de, T: Deserialize<'de> + From<String>> de::Visitor<'de> for Visitor<T> {
@@ -139,17 +139,17 @@ pub(super) fn tables_or_strings<'de, D: Deserializer<'de>, T: Deserialize<'de> +
         }
     }
 
-    impl<'de, T: Deserialize<'de> + From<String>> Deserialize<'de> for Item<T> {
+    impl<'de, T: Deserialize<'de> + From<String>> Deserialize<'de> for ListItem<T> {
         fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
             deserializer.deserialize_any(Visitor(std::marker::PhantomData)).map(Self)
         }
     }
 
-    Ok(Vec::<Item<T>>::deserialize(deserializer)?.into_iter().map(|item| item.0).collect())
+    Ok(Vec::<ListItem<T>>::deserialize(deserializer)?.into_iter().map(|item| item.0).collect())
 }
 
 /// A string in a list of steps names a shared one.
-impl From<String> for Step {
+impl From<String> for WrittenStep {
     fn from(name: String) -> Self {
         Self { shared: Some(name), ..Self::default() }
     }

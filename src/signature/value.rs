@@ -5,7 +5,7 @@ use serde::Deserialize;
 use super::{
     Pattern,
     named::Named,
-    step::{When, Words},
+    step::{Translated, When},
 };
 
 include!(concat!(env!("OUT_DIR"), "/values.rs"));
@@ -14,7 +14,7 @@ include!(concat!(env!("OUT_DIR"), "/values.rs"));
 #[serde(deny_unknown_fields)]
 pub(crate) struct Value {
     /// What the reader is to put in its place. With it, the name in upper case is a blank.
-    pub(crate) hint: Option<Words>,
+    pub(crate) hint: Option<Translated>,
     /// What it must match to enter a command that changes something.
     pub(crate) allows: Option<Pattern>,
     /// It is the start of a command, as this file writes it, and not a word from the case.
@@ -22,13 +22,13 @@ pub(crate) struct Value {
     pub(crate) is_program: bool,
     /// The first that fits the case gives the value.
     #[serde(default)]
-    pub(crate) from: Vec<Source>,
+    pub(crate) from: Vec<ValueSource>,
 }
 
 /// One way to tell a value.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Source {
+pub(crate) struct ValueSource {
     /// The value. Without it, that is the group `value` of `seen` or `typed`.
     pub(crate) is: Option<String>,
     #[serde(default)]
@@ -45,7 +45,7 @@ impl Value {
     }
 
     /// The hint for a word of a command, if that word is a blank.
-    pub(crate) fn hint_for(word: &str) -> Option<&'static Words> {
+    pub(crate) fn hint_for(word: &str) -> Option<&'static Translated> {
         let is_upper = word.starts_with(|c: char| c.is_ascii_uppercase())
             && !word.bytes().any(|byte| byte.is_ascii_lowercase());
         is_upper.then(|| Self::named(&word.to_ascii_lowercase()))??.hint.as_ref()
@@ -58,7 +58,7 @@ fn every_value_can_be_told_or_asked_for() {
         let value = file.parse();
         assert!(value.hint.is_some() || !value.from.is_empty(), "{}", file.name);
         assert!(value.allows.iter().all(|it| it.regex().is_ok()), "{}", file.name);
-        for Source { is, seen, typed, .. } in &value.from {
+        for ValueSource { is, seen, typed, .. } in &value.from {
             let mut patterns = seen.iter().chain(typed);
             assert!(patterns.clone().all(|it| it.regex().is_ok()), "{}", file.name);
             assert!(is.is_some() || patterns.any(|it| it.has_group("value")), "{}", file.name);

@@ -4,7 +4,9 @@ pub(crate) mod asker;
 // Some of what a record says matters only to triage.
 #[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) mod export;
+pub(crate) mod phrases;
 pub(crate) mod quotation;
+pub(crate) mod words;
 
 use std::{borrow::Cow, time::SystemTime};
 

@@ -112,7 +112,7 @@ pub(crate) fn fingerprint(bare_line: &str) -> u32 {
 fn typed_quotes(body: &str) -> Vec<Quote> {
     let mut quotes: Vec<Quote> = Vec::new();
     let mut in_fence = false;
-    let mut bbcode = Nesting::default();
+    let mut bbcode = OpenTags::default();
     let mut end = 0;
     for line in body.split_inclusive('\n') {
         let start = end;
@@ -148,7 +148,7 @@ fn typed_quotes(body: &str) -> Vec<Quote> {
 /// A forum escapes every `<` that a user typed, so finding the tags needs no HTML parser.
 fn html_quotes(body: &str) -> Vec<Quote> {
     let mut quotes = Vec::new();
-    let mut nesting = Nesting::default();
+    let mut nesting = OpenTags::default();
     for (at, _) in body.match_indices('<') {
         let rest = &body[at..];
         if rest.starts_with("<blockquote") || rest.starts_with("<aside") {
@@ -168,12 +168,12 @@ fn html_quotes(body: &str) -> Vec<Quote> {
 
 /// Pairs opening tags with closing ones.
 #[derive(Default)]
-struct Nesting {
+struct OpenTags {
     depth: usize,
     start: usize,
 }
 
-impl Nesting {
+impl OpenTags {
     fn open(&mut self, at: usize) {
         if self.depth == 0 {
             self.start = at;

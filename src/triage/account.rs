@@ -17,7 +17,7 @@ const ERRORS_PER_FILE: usize = 10;
 
 /// Counts of issues, comments, events, posts, rows and files.
 #[derive(Debug, Default)]
-pub(crate) struct Account {
+pub(crate) struct RecordCounts {
     pub(super) read: usize,
     pub(super) skipped: BTreeMap<Skip, usize>,
     /// Threads that the filters on date and state left out, and those of them that have no date.
@@ -29,7 +29,7 @@ pub(crate) struct Account {
     errors: BTreeMap<Arc<str>, (usize, BTreeSet<ExportError>)>,
 }
 
-impl Account {
+impl RecordCounts {
     pub(super) fn skip(&mut self, reason: Skip, count: usize) {
         if count > 0 {
             *self.skipped.entry(reason).or_default() += count;

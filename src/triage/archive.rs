@@ -7,16 +7,18 @@ use std::{
 
 use rayon::prelude::*;
 
-use super::{account::Account, digest::Digest, filter::Filter, period::Periods};
+use super::{account::RecordCounts, digest::Digest, filter::Filter, period::Periods};
 use crate::{
     analyzer::Analyzer,
-    thread::Forum,
-    thread::export::{
-        ExportError,
-        join::{Joined, Joiner, Part, Piece},
-        record::{Content, Place, Record},
-        shape::{self, Item, Skip},
-        source::Records,
+    thread::{
+        Forum,
+        export::{
+            ExportError,
+            join::{Joined, Joiner, Part, Piece},
+            record::{Content, Place, Record},
+            shape::{self, ExportItem, Skip},
+            source::Records,
+        },
     },
 };
 
@@ -26,7 +28,7 @@ const BATCH_RECORDS: usize = 512;
 
 /// How to read an archive.
 #[derive(Debug)]
-pub(crate) struct Settings {
+pub(crate) struct ArchiveSettings {
     pub(crate) filter: Filter,
     /// The forum's address, where the export lacks it.
     pub(crate) base_url: Option<String>,
@@ -40,7 +42,7 @@ pub(crate) struct Settings {
 pub(crate) struct Archive {
     pub(super) threads: Vec<(Use, Box<Joined<Digest>>)>,
     pub(super) periods: Option<Periods>,
-    pub(crate) account: Account,
+    pub(crate) account: RecordCounts,
 }
 
 /// What a thread is there for. Any thread can be another's solved twin.
@@ -53,7 +55,7 @@ pub(super) enum Use {
 }
 
 /// What a worker made of a record or a part of one.
-enum Entry {
+enum RecordOutcome {
     Part(Part<Digest>),
     Read,
     Skipped(Skip),
@@ -64,21 +66,21 @@ impl Archive {
     /// Reads `records` on rayon's current pool. `other_files` were passed over in finding them.
     pub(crate) fn read(
         analyzer: &Analyzer,
-        settings: &Settings,
+        settings: &ArchiveSettings,
         records: Records,
         other_files: usize,
     ) -> Self {
-        let shared = Mutex::new((Joiner::default(), Account::default()));
+        let shared = Mutex::new((Joiner::default(), RecordCounts::default()));
         batches(records).par_bridge().for_each(|batch| {
             let mut worker = Worker { analyzer, settings, entries: Vec::new() };
             batch.into_iter().for_each(|record| worker.record(record));
             let (joiner, account) = &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
             for entry in worker.entries {
                 match entry {
-                    Entry::Part(part) => joiner.add(part),
-                    Entry::Read => account.read += 1,
-                    Entry::Skipped(reason) => account.skip(reason, 1),
-                    Entry::Error(error) => account.fail(error),
+                    RecordOutcome::Part(part) => joiner.add(part),
+                    RecordOutcome::Read => account.read += 1,
+                    RecordOutcome::Skipped(reason) => account.skip(reason, 1),
+                    RecordOutcome::Error(error) => account.fail(error),
                 }
             }
         });
@@ -121,23 +123,27 @@ fn batches(records: Records) -> impl Iterator<Item = Vec<Result<Record, ExportEr
 
 struct Worker<'a> {
     analyzer: &'a Analyzer,
-    settings: &'a Settings,
-    entries: Vec<Entry>,
+    settings: &'a ArchiveSettings,
+    entries: Vec<RecordOutcome>,
 }
 
 impl Worker<'_> {
     fn record(&mut self, record: Result<Record, ExportError>) {
         match record {
-            Err(error) => self.entries.push(Entry::Error(error)),
+            Err(error) => self.entries.push(RecordOutcome::Error(error)),
             Ok(Record { place, content: Content::Document { name, bytes, is_guess } }) => {
                 self.document(&place, shape::document(&name, String::new()), &bytes, is_guess);
             }
             Ok(Record { place, content }) => {
                 for item in shape::items(content) {
                     match item {
-                        Item::Piece(piece) => self.piece(&place, *piece),
-                        Item::Skipped(reason) => self.entries.push(Entry::Skipped(reason)),
-                        Item::Bad(problem) => self.entries.push(Entry::Error(place.error(problem))),
+                        ExportItem::Piece(piece) => self.piece(&place, *piece),
+                        ExportItem::Skipped(reason) => {
+                            self.entries.push(RecordOutcome::Skipped(reason))
+                        }
+                        ExportItem::Bad(problem) => {
+                            self.entries.push(RecordOutcome::Error(place.error(problem)))
+                        }
                     }
                 }
             }
@@ -148,21 +154,21 @@ impl Worker<'_> {
         const UNKNOWN_SHAPE: &str = "this is no known export and holds no log; \
             if it is a post, give it a name that ends in .txt";
         if !self.settings.filter.allows_repository(&piece.thread) {
-            return self.entries.push(Entry::Skipped(Skip::OtherRepository));
+            return self.entries.push(RecordOutcome::Skipped(Skip::OtherRepository));
         }
         match Digest::of_document(self.analyzer, bytes) {
             Ok(mut digest) if digest.has_log() || !is_guess => {
                 let part = piece.keep(place, |_| mem::take(&mut digest));
-                self.entries.extend([Entry::Part(part), Entry::Read]);
+                self.entries.extend([RecordOutcome::Part(part), RecordOutcome::Read]);
             }
-            Ok(_) => self.entries.push(Entry::Error(place.error(UNKNOWN_SHAPE))),
-            Err(error) => self.entries.push(Entry::Error(place.error(error.to_string()))),
+            Ok(_) => self.entries.push(RecordOutcome::Error(place.error(UNKNOWN_SHAPE))),
+            Err(error) => self.entries.push(RecordOutcome::Error(place.error(error.to_string()))),
         }
     }
 
     fn piece(&mut self, place: &Place, mut piece: Piece) {
         if !self.settings.filter.allows_repository(&piece.thread) {
-            return self.entries.push(Entry::Skipped(Skip::OtherRepository));
+            return self.entries.push(RecordOutcome::Skipped(Skip::OtherRepository));
         }
         for author in piece.thread.posts.iter_mut().map(|post| &mut post.author) {
             author.is_bot |=
@@ -170,11 +176,11 @@ impl Worker<'_> {
         }
         // These still go to the joiner: a bot can be quoted, and a deletion hides other copies.
         let mut fate = if piece.is_withdrawn || piece.withdrawn_post.is_some() {
-            Entry::Skipped(Skip::Withdrawn)
+            RecordOutcome::Skipped(Skip::Withdrawn)
         } else if piece.thread.posts.last().is_some_and(|post| post.author.is_bot) {
-            Entry::Skipped(Skip::Bot)
+            RecordOutcome::Skipped(Skip::Bot)
         } else {
-            Entry::Read
+            RecordOutcome::Read
         };
         // Replies reach a thread of no forum only from inside its own record, which counts them.
         let may_be_quoted = piece.thread.forum != Forum::Other || piece.replies.is_some();
@@ -182,10 +188,10 @@ impl Worker<'_> {
             let digest = Digest::of_post(self.analyzer, post, may_be_quoted);
             post.body = String::new();
             digest.unwrap_or_else(|error| {
-                fate = Entry::Error(place.error(format!("in a post here, {error}")));
+                fate = RecordOutcome::Error(place.error(format!("in a post here, {error}")));
                 Digest::default()
             })
         });
-        self.entries.extend([Entry::Part(part), fate]);
+        self.entries.extend([RecordOutcome::Part(part), fate]);
     }
 }

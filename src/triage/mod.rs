@@ -27,7 +27,7 @@ mod summary;
 mod write;
 
 pub(crate) use self::{
-    archive::{Archive, Settings},
+    archive::{Archive, ArchiveSettings},
     filter::{Filter, Since},
     format::{Format, Style, twins},
     period::DAY,

@@ -6,20 +6,21 @@ use regex::bytes::{Regex, RegexBuilder};
 use serde::Deserialize;
 
 use crate::{
-    bot::{
-        phrases::Phrase,
-        words::{Verdict, Words},
-    },
     input::html,
     redact::redact,
     render::plain,
-    thread::{Post, quotation},
+    thread::{
+        Post,
+        phrases::Phrase,
+        quotation,
+        words::{Verdict, Words},
+    },
 };
 
 /// A passage is enough to judge the answer by. The rest is behind its link.
 const MAX_PASSAGE_CHARS: usize = 500;
 
-static PHRASES: LazyLock<Phrases> = LazyLock::new(|| {
+static PHRASES: LazyLock<RemarkPhrases> = LazyLock::new(|| {
     toml::from_str(include_str!("remark.toml")).expect("a test has loaded the built-in file")
 });
 
@@ -36,7 +37,7 @@ static MAY_TELL_FIX: LazyLock<Regex> = LazyLock::new(|| {
 /// The file says what each is.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Phrases {
+struct RemarkPhrases {
     me_too: Phrase,
     remedy: Phrase,
     sure_remedy: Phrase,

@@ -6,9 +6,10 @@ use super::{
     digest::Digest,
     remark::{self, Remark},
 };
-use crate::{
-    bot::words::{Verdict, Words},
-    thread::{State, export::join::Joined},
+use crate::thread::{
+    State,
+    export::join::Joined,
+    words::{Verdict, Words},
 };
 
 /// Why a post is taken for the one that solved its thread. The surest is first.

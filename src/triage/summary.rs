@@ -3,7 +3,7 @@
 use std::{cmp::Reverse, collections::BTreeMap, time::SystemTime};
 
 use super::{
-    account::Account,
+    account::RecordCounts,
     archive::Use,
     changes::Changes,
     period::Periods,
@@ -25,29 +25,29 @@ const NEW_MONTHS: i32 = 3;
 /// The totals of an archive.
 #[derive(Debug, Default)]
 pub(super) struct Summary {
-    pub(super) account: Account,
+    pub(super) account: RecordCounts,
     outcomes: BTreeMap<Outcome, usize>,
     /// The threads that have a picture and no log.
     only_pictures: usize,
     /// The months of the first and the last thread.
     span: Option<(Month, Month)>,
-    causes: BTreeMap<String, Group>,
-    clusters: BTreeMap<String, Group>,
+    causes: BTreeMap<String, CauseGroup>,
+    clusters: BTreeMap<String, CauseGroup>,
     /// Each post that shows a secret, oldest first, with its author.
-    pub(super) exposures: Vec<(Link, String)>,
+    pub(super) exposures: Vec<(ThreadLink, String)>,
     /// Open threads with a finding, whose replies the export lacks.
     unsure: usize,
     unanswered: usize,
     /// A title for each cause of the threads that are only compared.
     older_titles: BTreeMap<String, String>,
-    twins: Vec<(Link, SolvedThread)>,
+    twins: Vec<(ThreadLink, SolvedThread)>,
     pub(super) tally: Tally,
     pub(super) changes: Option<Changes>,
 }
 
 /// The threads that have one cause, or one unknown message.
 #[derive(Debug, Default)]
-pub(super) struct Group {
+pub(super) struct CauseGroup {
     pub(super) threads: usize,
     pub(super) open: usize,
     pub(super) unanswered: usize,
@@ -56,7 +56,7 @@ pub(super) struct Group {
     titles: BTreeMap<String, usize>,
     versions: BTreeMap<String, usize>,
     /// Those still waiting first, then the newest.
-    pub(super) examples: Vec<Link>,
+    pub(super) examples: Vec<ThreadLink>,
     /// The newest of its surest findings.
     pub(super) advice: Option<Finding>,
     /// Those with the surest solutions.
@@ -65,14 +65,14 @@ pub(super) struct Group {
 
 /// How to find a thread or post.
 #[derive(Debug)]
-pub(super) struct Link {
+pub(super) struct ThreadLink {
     pub(super) url: Option<String>,
     pub(super) title: String,
     pub(super) source: String,
     urgency: (bool, Option<SystemTime>),
 }
 
-impl Link {
+impl ThreadLink {
     fn to(row: &Row) -> Self {
         Self {
             url: row.url.clone(),
@@ -84,7 +84,7 @@ impl Link {
 }
 
 impl Summary {
-    pub(super) fn new(account: Account, periods: Option<Periods>) -> Self {
+    pub(super) fn new(account: RecordCounts, periods: Option<Periods>) -> Self {
         Self { account, changes: periods.map(Changes::new), ..Self::default() }
     }
 
@@ -110,7 +110,8 @@ impl Summary {
             self.span = Some((first.min(month), last.max(month)));
         }
         for secret in &row.secrets {
-            let link = Link { url: secret.url.clone().or(row.url.clone()), ..Link::to(row) };
+            let link =
+                ThreadLink { url: secret.url.clone().or(row.url.clone()), ..ThreadLink::to(row) };
             self.exposures.push((link, secret.author.clone()));
         }
         let Some((finding, cause)) = row.finding().zip(cause) else { return };
@@ -118,7 +119,7 @@ impl Summary {
         self.unanswered += usize::from(row.is_waiting());
         self.tally.add(row, &cause);
         if let Some(twin) = row.solved_before.first().filter(|_| row.solution.is_none()) {
-            self.twins.push((Link::to(row), twin.clone()));
+            self.twins.push((ThreadLink::to(row), twin.clone()));
         }
         let group = match cause {
             Cause::Cluster(message) => self.clusters.entry(message),
@@ -129,7 +130,7 @@ impl Summary {
 
     /// Each open thread that has a solved twin, with the nearest. Those still waiting come first,
     /// then the newest.
-    pub(super) fn solved_before(&self) -> Vec<&(Link, SolvedThread)> {
+    pub(super) fn solved_before(&self) -> Vec<&(ThreadLink, SolvedThread)> {
         let mut twins: Vec<_> = self.twins.iter().collect();
         twins.sort_by_key(|(link, _)| Reverse(link.urgency));
         twins
@@ -150,12 +151,12 @@ impl Summary {
     }
 
     /// Known causes by id, the largest first.
-    pub(super) fn causes(&self) -> Vec<(&str, &Group)> {
+    pub(super) fn causes(&self) -> Vec<(&str, &CauseGroup)> {
         ranked(&self.causes, |group| (group.threads, group.unanswered))
     }
 
     /// Unknown failures by their general message, the largest first.
-    pub(super) fn clusters(&self) -> Vec<(&str, &Group)> {
+    pub(super) fn clusters(&self) -> Vec<(&str, &CauseGroup)> {
         ranked(&self.clusters, |group| (group.threads, group.unanswered))
     }
 
@@ -165,7 +166,7 @@ impl Summary {
         self.span.into_iter().flat_map(months).collect()
     }
 
-    pub(super) fn is_new(&self, group: &Group) -> bool {
+    pub(super) fn is_new(&self, group: &CauseGroup) -> bool {
         self.span.zip(group.months.keys().next()).is_some_and(|((first, last), seen)| {
             let before = last.plus(-NEW_MONTHS);
             first <= before && *seen > before
@@ -199,7 +200,7 @@ impl Summary {
     }
 }
 
-impl Group {
+impl CauseGroup {
     fn add(&mut self, row: &Row, finding: &Finding) {
         self.threads += 1;
         self.open += usize::from(row.is_open());
@@ -219,7 +220,7 @@ impl Group {
         self.solved.rotate_right(usize::from(row.solution.is_some()));
         self.solved.sort_by_key(|thread| thread.solution.basis);
         self.solved.truncate(EXAMPLES);
-        self.examples.push(Link::to(row));
+        self.examples.push(ThreadLink::to(row));
         self.examples.sort_by_key(|link| Reverse(link.urgency));
         self.examples.truncate(EXAMPLES);
     }

@@ -9,7 +9,7 @@ use super::{
     format::{Format, Style},
     row::Row,
     solution,
-    solved::{Entry, Solved, SolvedThread},
+    solved::{PossibleTwin, Solved, SolvedThread},
     summary::Summary,
 };
 use crate::analyzer::Analyzer;
@@ -61,7 +61,7 @@ impl Archive {
         let candidates = self.threads.par_iter().filter(|(_, thread)| solution::may_exist(thread));
         let entries = candidates.filter_map(|(_, thread)| {
             let row = Row::new(analyzer, thread);
-            Entry::new(row.as_solved()?, &row.report, analyzer.database())
+            PossibleTwin::new(row.as_solved()?, &row.report, analyzer.database())
         });
         let mut solved = Solved::default();
         entries.collect::<Vec<_>>().into_iter().for_each(|entry| solved.add(entry));

@@ -17,6 +17,8 @@ fn a_tag_or_a_locale_names_the_language() {
     ] {
         assert!(run(&mut diagnosing(&[FAILED, "--lang", tag])).1.contains(title), "{tag}");
     }
+    // An alias can hold a `--lang` already.
+    assert!(run(&mut diagnosing(&[FAILED, "--lang", "zh", "--lang", "en"])).1.contains(TITLE));
     for tag in ["fr-FR", "zhx", ""] {
         assert_eq!(run(&mut whyfail(&[FAILED, "--lang", tag])).0, 2, "{tag}");
     }

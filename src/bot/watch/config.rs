@@ -25,7 +25,7 @@ const MAX_SECONDS: f64 = 365.0 * 24.0 * 3600.0;
 /// The file as written. `docs/bots.md` describes each key.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct File {
+struct BotFile {
     forum: ForumName,
     url: Option<String>,
     repository: Option<String>,
@@ -76,7 +76,7 @@ impl From<ForumName> for Forum {
 }
 
 /// A checked configuration, with every default filled in.
-pub(crate) struct Config {
+pub(crate) struct BotConfig {
     pub(crate) forum: ForumName,
     /// The forum's address, or that of GitHub's API, with no slash at its end.
     pub(crate) url: String,
@@ -95,7 +95,7 @@ pub(crate) struct Config {
     pub(super) write_pause: Duration,
 }
 
-impl Config {
+impl BotConfig {
     pub(crate) fn load(path: &Path) -> Result<Self> {
         let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
         // Notepad saves with a byte order mark, and PowerShell in UTF-16.
@@ -106,7 +106,7 @@ impl Config {
 
     fn parse(text: &str, path: &Path) -> Result<Self> {
         // The error's own display quotes the line, which could hold a token.
-        let file: File = toml::from_str(text).or_else(|error: toml::de::Error| {
+        let file: BotFile = toml::from_str(text).or_else(|error: toml::de::Error| {
             let message = error.message();
             let start = error.span().map_or(0, |span| span.start);
             let line = text.bytes().take(start).filter(|&byte| byte == b'\n').count() + 1;
@@ -150,7 +150,7 @@ impl Config {
     }
 }
 
-impl File {
+impl BotFile {
     fn url(&self) -> Result<String> {
         let url = match (&self.url, self.forum) {
             (Some(url), _) => url.trim().trim_end_matches('/'),

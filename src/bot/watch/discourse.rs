@@ -6,10 +6,10 @@ use serde_json::{Value, json};
 use ureq::http::{Method, StatusCode};
 
 use super::{
-    api::{Api, Listed, each_page, is_after, join, list, number, unlisted_reply},
-    config::Config,
+    api::{Api, ListedThread, each_page, is_after, join, list, number, unlisted_reply},
+    config::BotConfig,
     http::Client,
-    problem::{Cause, Problem},
+    problem::{FailedRequest, RequestFault},
 };
 use crate::thread::{Author, Thread};
 
@@ -19,7 +19,7 @@ const CHUNK: usize = 20;
 pub(super) struct Discourse;
 
 impl Api for Discourse {
-    fn credentials(&self, config: &Config, token: &str) -> Vec<(&'static str, String)> {
+    fn credentials(&self, config: &BotConfig, token: &str) -> Vec<(&'static str, String)> {
         vec![("api-key", token.into()), ("api-username", config.policy.account.login.clone())]
     }
 
@@ -27,7 +27,7 @@ impl Api for Discourse {
         &self,
         client: &mut Client,
         since: SystemTime,
-    ) -> Result<Vec<Listed>, Problem> {
+    ) -> Result<Vec<ListedThread>, FailedRequest> {
         let mut listed = Vec::new();
         each_page(None, |before: Option<u64>| {
             let query = before.map(|id| format!("?before={id}")).unwrap_or_default();
@@ -35,7 +35,8 @@ impl Api for Discourse {
             let posts = list(&page, "/latest_posts")?;
             let is_young = |post: &&Value| is_after(&post["created_at"], since);
             let opening = posts.iter().filter(is_young).filter(|post| post["post_number"] == 1);
-            listed.extend(opening.filter_map(|it| number(&it["topic_id"])).map(Listed::by_id));
+            listed
+                .extend(opening.filter_map(|it| number(&it["topic_id"])).map(ListedThread::by_id));
             // Whether `before` takes in the post that it names differs between releases.
             let oldest = posts.last().filter(is_young).and_then(|post| number(&post["id"]));
             Ok(oldest.filter(|oldest| before.is_none_or(|before| *oldest < before)).map(Some))
@@ -43,7 +44,7 @@ impl Api for Discourse {
         Ok(listed)
     }
 
-    fn thread(&self, client: &mut Client, id: &str) -> Result<Thread, Problem> {
+    fn thread(&self, client: &mut Client, id: &str) -> Result<Thread, FailedRequest> {
         let topic = client.get(&format!("/t/{id}.json?include_raw=true"))?.json;
         let given = list(&topic, "/post_stream/posts")?;
         let missing: Vec<_> = (list(&topic, "/post_stream/stream")?.iter().filter_map(number))
@@ -75,12 +76,12 @@ impl Api for Discourse {
         client: &mut Client,
         thread: &str,
         body: &str,
-    ) -> Result<Option<Author>, Problem> {
+    ) -> Result<Option<Author>, FailedRequest> {
         let request = json!({ "topic_id": number(&thread.into()), "raw": body });
         let answer =
             client.send(Method::POST, "/posts.json", &request).map_err(|mut problem| {
                 // The reason comes in the forum's language, so it cannot be told from the others.
-                if problem.cause == Cause::Refused(StatusCode::UNPROCESSABLE_ENTITY) {
+                if problem.cause == RequestFault::Refused(StatusCode::UNPROCESSABLE_ENTITY) {
                     problem.message += "; check that the account has trust level 1 or higher";
                 }
                 problem
@@ -88,7 +89,7 @@ impl Api for Discourse {
         Ok(author(&answer.json))
     }
 
-    fn edit(&self, client: &mut Client, post: &str, body: &str) -> Result<(), Problem> {
+    fn edit(&self, client: &mut Client, post: &str, body: &str) -> Result<(), FailedRequest> {
         let request = json!({ "post": { "raw": body } });
         client.send(Method::PUT, &format!("/posts/{post}.json"), &request).map(drop)
     }

@@ -6,17 +6,17 @@ use serde_json::{Value, json};
 use ureq::http::Method;
 
 use super::{
-    api::{Api, Listed, each_page, is_after, join, list, number, unlisted_reply},
-    config::Config,
+    api::{Api, ListedThread, each_page, is_after, join, list, number, unlisted_reply},
+    config::BotConfig,
     http::Client,
-    problem::Problem,
+    problem::FailedRequest,
 };
 use crate::thread::{Author, Thread};
 
 pub(super) struct Flarum;
 
 impl Api for Flarum {
-    fn credentials(&self, config: &Config, token: &str) -> Vec<(&'static str, String)> {
+    fn credentials(&self, config: &BotConfig, token: &str) -> Vec<(&'static str, String)> {
         vec![("authorization", format!("Token {token}; userId={}", config.policy.account.id))]
     }
 
@@ -24,20 +24,20 @@ impl Api for Flarum {
         &self,
         client: &mut Client,
         since: SystemTime,
-    ) -> Result<Vec<Listed>, Problem> {
+    ) -> Result<Vec<ListedThread>, FailedRequest> {
         let mut listed = Vec::new();
         each_page(0, |offset| {
             let page = get_page(client, "/api/discussions?sort=-createdAt", offset)?;
             let is_young = |it: &&Value| is_after(&it["attributes"]["createdAt"], since);
             let discussions = list(&page, "/data")?;
             let young = discussions.iter().filter(is_young);
-            listed.extend(young.filter_map(|it| number(&it["id"])).map(Listed::by_id));
+            listed.extend(young.filter_map(|it| number(&it["id"])).map(ListedThread::by_id));
             Ok(next_offset(&page, offset).filter(|_| discussions.last().filter(is_young).is_some()))
         })?;
         Ok(listed)
     }
 
-    fn thread(&self, client: &mut Client, id: &str) -> Result<Thread, Problem> {
+    fn thread(&self, client: &mut Client, id: &str) -> Result<Thread, FailedRequest> {
         // This answer has the state and the tags, but the text of only some posts.
         let discussion = client.get(&format!("/api/discussions/{id}"))?.json;
         let included = list(&discussion, "/included").unwrap_or_default();
@@ -71,7 +71,7 @@ impl Api for Flarum {
         client: &mut Client,
         thread: &str,
         body: &str,
-    ) -> Result<Option<Author>, Problem> {
+    ) -> Result<Option<Author>, FailedRequest> {
         let request = json!({ "data": {
             "type": "posts",
             "attributes": { "content": body },
@@ -81,14 +81,14 @@ impl Api for Flarum {
         Ok(Some(author(&answer["data"])).filter(|author| !author.id.is_empty()))
     }
 
-    fn edit(&self, client: &mut Client, post: &str, body: &str) -> Result<(), Problem> {
+    fn edit(&self, client: &mut Client, post: &str, body: &str) -> Result<(), FailedRequest> {
         let request =
             json!({ "data": { "type": "posts", "id": post, "attributes": { "content": body } } });
         client.send(Method::PATCH, &format!("/api/posts/{post}"), &request).map(drop)
     }
 }
 
-fn get_page(client: &mut Client, path: &str, offset: usize) -> Result<Value, Problem> {
+fn get_page(client: &mut Client, path: &str, offset: usize) -> Result<Value, FailedRequest> {
     Ok(client.get(&format!("{path}&page%5Blimit%5D=50&page%5Boffset%5D={offset}"))?.json)
 }
 

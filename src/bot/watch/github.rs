@@ -6,10 +6,10 @@ use serde_json::{Value, json};
 use ureq::http::Method;
 
 use super::{
-    api::{Api, Listed, each_page, is_after, join, list, number},
-    config::Config,
+    api::{Api, ListedThread, each_page, is_after, join, list, number},
+    config::BotConfig,
     http::Client,
-    problem::Problem,
+    problem::FailedRequest,
 };
 use crate::thread::{Author, Thread};
 
@@ -20,7 +20,7 @@ fn issues(client: &Client) -> String {
 }
 
 impl Api for GitHub {
-    fn credentials(&self, _: &Config, token: &str) -> Vec<(&'static str, String)> {
+    fn credentials(&self, _: &BotConfig, token: &str) -> Vec<(&'static str, String)> {
         vec![("authorization", format!("Bearer {token}"))]
     }
 
@@ -28,7 +28,7 @@ impl Api for GitHub {
         &self,
         client: &mut Client,
         since: SystemTime,
-    ) -> Result<Vec<Listed>, Problem> {
+    ) -> Result<Vec<ListedThread>, FailedRequest> {
         // With `since` in the query, each poll would ask for a new address, which has no ETag yet.
         let query = "state=all&sort=created&direction=desc&per_page=100";
         let mut listed = Vec::new();
@@ -38,19 +38,26 @@ impl Api for GitHub {
                 list(&answer.json, "")?.iter().partition(|it| is_after(&it["created_at"], since));
             let issues = young.into_iter().filter(|it| it.get("pull_request").is_none());
             listed.extend(issues.filter_map(|issue| {
-                Some(Listed { id: number(&issue["number"])?.to_string(), entry: issue.clone() })
+                Some(ListedThread {
+                    id: number(&issue["number"])?.to_string(),
+                    entry: issue.clone(),
+                })
             }));
             Ok(answer.next.filter(|_| old.is_empty()))
         })?;
         Ok(listed)
     }
 
-    fn thread(&self, client: &mut Client, id: &str) -> Result<Thread, Problem> {
+    fn thread(&self, client: &mut Client, id: &str) -> Result<Thread, FailedRequest> {
         let issue = client.get(&format!("{}/{id}", issues(client)))?.json;
         with_comments(client, id, issue)
     }
 
-    fn listed_thread(&self, client: &mut Client, listed: &Listed) -> Result<Thread, Problem> {
+    fn listed_thread(
+        &self,
+        client: &mut Client,
+        listed: &ListedThread,
+    ) -> Result<Thread, FailedRequest> {
         if listed.entry["comments"] == 0 {
             return join(std::slice::from_ref(&listed.entry), client.config);
         }
@@ -62,19 +69,19 @@ impl Api for GitHub {
         client: &mut Client,
         thread: &str,
         body: &str,
-    ) -> Result<Option<Author>, Problem> {
+    ) -> Result<Option<Author>, FailedRequest> {
         let path = format!("{}/{thread}/comments", issues(client));
         let comment = client.send(Method::POST, &path, &json!({ "body": body }))?.json;
         Ok(comment["user"]["login"].as_str().map(|login| Author::new("", login)))
     }
 
-    fn edit(&self, client: &mut Client, post: &str, body: &str) -> Result<(), Problem> {
+    fn edit(&self, client: &mut Client, post: &str, body: &str) -> Result<(), FailedRequest> {
         let path = format!("{}/comments/{post}", issues(client));
         client.send(Method::PATCH, &path, &json!({ "body": body })).map(drop)
     }
 }
 
-fn with_comments(client: &mut Client, id: &str, issue: Value) -> Result<Thread, Problem> {
+fn with_comments(client: &mut Client, id: &str, issue: Value) -> Result<Thread, FailedRequest> {
     let count = number(&issue["comments"]);
     let mut answers = vec![issue];
     each_page(format!("{}/{id}/comments?per_page=100", issues(client)), |path| {

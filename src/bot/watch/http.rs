@@ -15,13 +15,13 @@ use ureq::{
 };
 
 use super::{
-    config::{Config, ForumName, TOKEN_VARIABLE},
+    config::{BotConfig, ForumName, TOKEN_VARIABLE},
     network,
-    problem::{Cause, Problem},
+    problem::{FailedRequest, RequestFault},
 };
 
 /// Writes one line of the bot's own log.
-pub(crate) type Log = fn(&dyn Display);
+pub(crate) type BotLog = fn(&dyn Display);
 
 /// How often one request is tried in one poll.
 pub(super) const ATTEMPTS: u32 = 4;
@@ -36,7 +36,7 @@ const MAX_ANSWER_BYTES: u64 = 64 << 20;
 const MAX_DETAIL_CHARS: usize = 200;
 
 #[derive(Clone)]
-pub(super) struct Answer {
+pub(super) struct ApiAnswer {
     pub(super) json: Value,
     /// The path of the next page, from a `Link` header.
     pub(super) next: Option<String>,
@@ -50,7 +50,7 @@ pub(super) struct Login {
 }
 
 /// Answers that have an ETag, by their path and the length of their list.
-type Answers = HashMap<(String, Option<u64>), Answer>;
+type Answers = HashMap<(String, Option<u64>), ApiAnswer>;
 
 /// What a request carries.
 #[derive(Clone, Copy)]
@@ -58,15 +58,15 @@ enum Payload<'a> {
     Nothing,
     Json(&'a Value),
     /// Asks for an answer only if it would differ from this one.
-    UnlessStill(&'a Answer),
+    UnlessStill(&'a ApiAnswer),
 }
 
 pub(super) struct Client<'a> {
-    pub(super) config: &'a Config,
+    pub(super) config: &'a BotConfig,
     agent: Agent,
     token: Option<String>,
     credentials: HeaderMap,
-    log: Log,
+    log: BotLog,
     answers: Answers,
     earlier_answers: Answers,
     next_request: Instant,
@@ -76,7 +76,7 @@ pub(super) struct Client<'a> {
 }
 
 impl<'a> Client<'a> {
-    pub(super) fn new(config: &'a Config, login: Option<Login>, log: Log) -> Result<Self> {
+    pub(super) fn new(config: &'a BotConfig, login: Option<Login>, log: BotLog) -> Result<Self> {
         let mut credentials = HeaderMap::new();
         if let Some(login) = &login {
             ensure!(
@@ -111,13 +111,17 @@ impl<'a> Client<'a> {
     }
 
     /// Reads `path`. If the forum says that it has not changed, the last answer is used again.
-    pub(super) fn get(&mut self, path: &str) -> Result<Answer, Problem> {
+    pub(super) fn get(&mut self, path: &str) -> Result<ApiAnswer, FailedRequest> {
         self.get_page(path, None)
     }
 
     /// Reads a page of a list that has `length` items. An answer is not used again once the length
     /// has changed, since a full page keeps its ETag when a next page appears.
-    pub(super) fn get_page(&mut self, path: &str, length: Option<u64>) -> Result<Answer, Problem> {
+    pub(super) fn get_page(
+        &mut self,
+        path: &str,
+        length: Option<u64>,
+    ) -> Result<ApiAnswer, FailedRequest> {
         let key = (path.to_owned(), length);
         let known = self.answers.remove(&key).or_else(|| self.earlier_answers.remove(&key));
         let result = self.read(path, known.as_ref().map_or(Payload::Nothing, Payload::UnlessStill));
@@ -127,7 +131,7 @@ impl<'a> Client<'a> {
     }
 
     /// Tries again after a passing fault.
-    fn read(&mut self, path: &str, payload: Payload) -> Result<Answer, Problem> {
+    fn read(&mut self, path: &str, payload: Payload) -> Result<ApiAnswer, FailedRequest> {
         for _ in 1..ATTEMPTS {
             match self.request(Method::GET, path, payload) {
                 Err(problem) if problem.is_passing() => {
@@ -145,7 +149,7 @@ impl<'a> Client<'a> {
         method: Method,
         path: &str,
         body: &Value,
-    ) -> Result<Answer, Problem> {
+    ) -> Result<ApiAnswer, FailedRequest> {
         let result = self.request(method, path, Payload::Json(body));
         self.next_write = Instant::now() + self.config.write_pause;
         result
@@ -156,12 +160,17 @@ impl<'a> Client<'a> {
         thread::sleep(self.next_write.saturating_duration_since(Instant::now()));
     }
 
-    fn request(&mut self, method: Method, path: &str, payload: Payload) -> Result<Answer, Problem> {
+    fn request(
+        &mut self,
+        method: Method,
+        path: &str,
+        payload: Payload,
+    ) -> Result<ApiAnswer, FailedRequest> {
         let name =
             format!("{method} {}{}", self.config.url, path.split('?').next().unwrap_or(path));
-        self.exchange(method, path, payload).map_err(|Problem { cause, message }| {
+        self.exchange(method, path, payload).map_err(|FailedRequest { cause, message }| {
             let message = self.without_token(&format!("{name}: {message}"));
-            Problem { cause, message }
+            FailedRequest { cause, message }
         })
     }
 
@@ -170,11 +179,11 @@ impl<'a> Client<'a> {
         method: Method,
         path: &str,
         payload: Payload,
-    ) -> Result<Answer, Problem> {
+    ) -> Result<ApiAnswer, FailedRequest> {
         let wait = self.next_request.saturating_duration_since(Instant::now());
         if wait > MAX_WAIT.max(self.config.read_pause) {
             let message = format!("the forum's rate limit holds for {} s more", wait.as_secs());
-            return Err(Problem { cause: Cause::Resting, message });
+            return Err(FailedRequest { cause: RequestFault::Resting, message });
         }
         thread::sleep(wait);
 
@@ -188,9 +197,9 @@ impl<'a> Client<'a> {
             (Ok((status, headers, text)), _) => {
                 self.interpret(status, &headers, &text, asked.is_some())
             }
-            (Err(error), _) => Err(Problem::unanswered(&error)),
+            (Err(error), _) => Err(FailedRequest::unanswered(&error)),
         };
-        let is_setback = result.as_ref().is_err_and(Problem::is_passing);
+        let is_setback = result.as_ref().is_err_and(FailedRequest::is_passing);
         self.setbacks = if is_setback { (self.setbacks + 1).min(ATTEMPTS) } else { 0 };
         let backoff = Duration::from_secs((1 << self.setbacks) / 2);
         self.next_request =
@@ -209,7 +218,7 @@ impl<'a> Client<'a> {
         for (name, value) in &self.credentials {
             request = request.header(name, value);
         }
-        if let Payload::UnlessStill(Answer { etag: Some(etag), .. }) = payload {
+        if let Payload::UnlessStill(ApiAnswer { etag: Some(etag), .. }) = payload {
             request = request.header("if-none-match", etag);
         }
         let response = match payload {
@@ -246,19 +255,19 @@ impl<'a> Client<'a> {
         headers: &HeaderMap,
         text: &str,
         was_told_to_wait: bool,
-    ) -> Result<Answer, Problem> {
+    ) -> Result<ApiAnswer, FailedRequest> {
         if status.is_success() {
             let json =
-                serde_json::from_str(text).map_err(|_| Problem::garbled("it is not JSON"))?;
+                serde_json::from_str(text).map_err(|_| FailedRequest::garbled("it is not JSON"))?;
             let etag = headers.get("etag").cloned();
-            return Ok(Answer { json, next: self.next_page(headers)?, etag });
+            return Ok(ApiAnswer { json, next: self.next_page(headers)?, etag });
         }
         let cause = match status.as_u16() {
             // A gateway that gives up says nothing of the server behind it.
-            504 | 524 => Cause::Unanswered,
-            429 | 500.. => Cause::Busy,
-            403 if was_told_to_wait => Cause::Busy,
-            _ => Cause::Refused(status),
+            504 | 524 => RequestFault::Unanswered,
+            429 | 500.. => RequestFault::Busy,
+            403 if was_told_to_wait => RequestFault::Busy,
+            _ => RequestFault::Refused(status),
         };
         let detail = match header(headers, "location") {
             Some(target) => format!(
@@ -267,24 +276,25 @@ impl<'a> Client<'a> {
             None => detail(&self.without_token(text)),
         };
         let is_denied =
-            matches!(cause, Cause::Refused(_)) && matches!(status.as_u16(), 400 | 401 | 403);
+            matches!(cause, RequestFault::Refused(_)) && matches!(status.as_u16(), 400 | 401 | 403);
         let hint = if is_denied {
             format!("; check {TOKEN_VARIABLE} and the account's rights")
         } else {
             String::new()
         };
         let separator = if detail.is_empty() { "" } else { ": " };
-        Err(Problem { cause, message: format!("{status}{separator}{detail}{hint}") })
+        Err(FailedRequest { cause, message: format!("{status}{separator}{detail}{hint}") })
     }
 
-    fn next_page(&self, headers: &HeaderMap) -> Result<Option<String>, Problem> {
+    fn next_page(&self, headers: &HeaderMap) -> Result<Option<String>, FailedRequest> {
         let links = header(headers, "link").unwrap_or_default();
         let Some(link) = links.split('<').find(|link| link.contains("rel=\"next\"")) else {
             return Ok(None);
         };
         let url = link.split('>').next().unwrap_or(link);
         let path = url.strip_prefix(&self.config.url).filter(|path| path.starts_with('/'));
-        let path = path.ok_or_else(|| Problem::garbled("its next page is on another host"))?;
+        let path =
+            path.ok_or_else(|| FailedRequest::garbled("its next page is on another host"))?;
         Ok(Some(path.into()))
     }
 

@@ -24,9 +24,9 @@ use ureq::http::StatusCode;
 use super::{Decision, HOUR, Reply, Silence, marker::Marker};
 use crate::{analyzer::Analyzer, thread::Thread};
 use api::Api;
-use config::{Config, ForumName};
-use http::{ATTEMPTS, Client, Log, Login};
-use problem::{Cause, Problem};
+use config::{BotConfig, ForumName};
+use http::{ATTEMPTS, BotLog, Client, Login};
+use problem::{FailedRequest, RequestFault};
 use screenshots::Screenshots;
 
 /// Takes each reply of a dry run.
@@ -35,11 +35,11 @@ pub(crate) type Show<'a> = &'a mut dyn FnMut(&Thread, &Decision) -> Result<()>;
 /// A bot at work on one forum.
 pub(crate) struct Watcher<'a> {
     analyzer: &'a Analyzer,
-    config: &'a Config,
+    config: &'a BotConfig,
     api: &'static dyn Api,
     client: Client<'a>,
     screenshots: Option<Screenshots<'a>>,
-    log: Log,
+    log: BotLog,
     /// In a dry run, what gets the replies in the forum's place.
     show: Option<Show<'a>>,
     /// What this process has shown, posted or been refused as an edit, by thread. It is not tried
@@ -60,7 +60,7 @@ struct Harvest {
     threads: Vec<Thread>,
     unread: usize,
     /// The rate limit, if it kept some from being read.
-    limit: Option<Problem>,
+    limit: Option<FailedRequest>,
 }
 
 /// How a poll went.
@@ -75,10 +75,10 @@ pub(crate) enum Poll {
 impl<'a> Watcher<'a> {
     pub(crate) fn new(
         analyzer: &'a Analyzer,
-        config: &'a Config,
+        config: &'a BotConfig,
         token: Option<String>,
         show: Option<Show<'a>>,
-        log: Log,
+        log: BotLog,
     ) -> Result<Self> {
         let api: &dyn Api = match config.forum {
             ForumName::Github => &github::GitHub,
@@ -115,7 +115,7 @@ impl<'a> Watcher<'a> {
         }
         for thread in &threads {
             if let Err(error) = self.attend(thread) {
-                let problem: Problem = error.downcast()?;
+                let problem: FailedRequest = error.downcast()?;
                 (self.log)(&format_args!("{}: {problem}", name_of(thread)));
                 undone += 1;
             }
@@ -126,7 +126,7 @@ impl<'a> Watcher<'a> {
         })
     }
 
-    fn read_threads(&mut self) -> Result<Harvest, Problem> {
+    fn read_threads(&mut self) -> Result<Harvest, FailedRequest> {
         self.client.start_poll();
         // A thread that has just grown too old may hold a reply that counts towards the hourly cap.
         let since = SystemTime::now().checked_sub(self.config.policy.max_age + HOUR);
@@ -151,8 +151,8 @@ impl<'a> Watcher<'a> {
                 }
                 Err(problem) => {
                     match problem.cause {
-                        Cause::Refused(StatusCode::NOT_FOUND | StatusCode::GONE) => continue,
-                        Cause::Resting => harvest.limit = Some(problem),
+                        RequestFault::Refused(StatusCode::NOT_FOUND | StatusCode::GONE) => continue,
+                        RequestFault::Resting => harvest.limit = Some(problem),
                         _ => (self.log)(&problem),
                     }
                     harvest.unread += 1;
@@ -200,19 +200,19 @@ impl<'a> Watcher<'a> {
                 return Err(problem);
             }
             let Err(error) = self.carry_out(&thread, &decision) else { return Ok(()) };
-            match error.downcast_ref::<Problem>().map(|problem| problem.cause) {
-                Some(Cause::Busy) if attempts.next().is_some() => {
+            match error.downcast_ref::<FailedRequest>().map(|problem| problem.cause) {
+                Some(RequestFault::Busy) if attempts.next().is_some() => {
                     (self.log)(&format_args!("{error}; looking at the thread again"));
                 }
-                Some(Cause::Unanswered | Cause::Garbled) => {
+                Some(RequestFault::Unanswered | RequestFault::Garbled) => {
                     (self.log)(&format_args!("{error}; looking whether it got through"));
                     in_doubt = Some(error);
                 }
-                Some(Cause::Refused(_)) if matches!(decision, Decision::Post(_)) => {
+                Some(RequestFault::Refused(_)) if matches!(decision, Decision::Post(_)) => {
                     self.refused.entry(thread.id).or_insert(1);
                     return Err(error);
                 }
-                Some(Cause::Refused(_)) => {
+                Some(RequestFault::Refused(_)) => {
                     self.settle(&thread, &decision);
                     (self.log)(&format_args!(
                         "{}: edit refused, and skipped: {error}",

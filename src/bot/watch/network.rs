@@ -10,11 +10,11 @@ use ureq::{
     tls::{PemItem, RootCerts, TlsConfig, parse_pem},
 };
 
-use super::config::Config;
+use super::config::BotConfig;
 
 /// An agent for the server at `url`. It follows no redirect, since ureq would hand Discourse's
 /// `Api-Key` to the new host.
-pub(super) fn agent(config: &Config, url: &str) -> Result<Agent> {
+pub(super) fn agent(config: &BotConfig, url: &str) -> Result<Agent> {
     let roots = config.ca_file.as_deref().map_or(Ok(RootCerts::WebPki), authorities)?;
     let agent = Agent::config_builder()
         .user_agent(concat!("whyfail/", env!("CARGO_PKG_VERSION")))

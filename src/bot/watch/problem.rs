@@ -6,7 +6,7 @@ use ureq::http::StatusCode;
 
 /// Why a request came to nothing.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Cause {
+pub(super) enum RequestFault {
     /// The forum is busy or broken, and has said so.
     Busy,
     /// No answer came, so the forum may still be at work on the request.
@@ -24,16 +24,16 @@ pub(super) enum Cause {
 /// A failed request. Its message never holds the token.
 #[derive(Debug, thiserror::Error)]
 #[error("{message}")]
-pub(super) struct Problem {
-    pub(super) cause: Cause,
+pub(super) struct FailedRequest {
+    pub(super) cause: RequestFault,
     pub(super) message: String,
 }
 
-impl Problem {
+impl FailedRequest {
     pub(super) fn garbled(what: impl fmt::Display) -> Self {
         let message =
             format!("the answer is not from this forum's API ({what}); check `url` and `forum`");
-        Self { cause: Cause::Garbled, message }
+        Self { cause: RequestFault::Garbled, message }
     }
 
     pub(super) fn unanswered(error: &ureq::Error) -> Self {
@@ -41,17 +41,20 @@ impl Problem {
         // rustls's error arrives inside an I/O error, and only its text is within reach.
         if message.contains("invalid peer certificate") {
             let message = format!("{message}; name a private authority in `ca_file`");
-            return Self { cause: Cause::Untrusted, message };
+            return Self { cause: RequestFault::Untrusted, message };
         }
-        Self { cause: Cause::Unanswered, message }
+        Self { cause: RequestFault::Unanswered, message }
     }
 
     /// Whether the same request may do better a little later.
     pub(super) fn is_passing(&self) -> bool {
-        matches!(self.cause, Cause::Busy | Cause::Unanswered)
+        matches!(self.cause, RequestFault::Busy | RequestFault::Unanswered)
     }
 
     pub(super) fn withdrawn() -> Self {
-        Self { cause: Cause::Refused(StatusCode::GONE), message: "the thread is hidden".into() }
+        Self {
+            cause: RequestFault::Refused(StatusCode::GONE),
+            message: "the thread is hidden".into(),
+        }
     }
 }

@@ -11,12 +11,12 @@ use regex::Regex;
 use ureq::http::{StatusCode, Uri};
 
 use super::{
-    config::{Config, ForumName, is_web_address},
-    http::Log,
+    config::{BotConfig, ForumName, is_web_address},
+    http::BotLog,
     name_of, network,
 };
 use crate::{
-    picture::{self, MAX_PICTURES, Refusal},
+    picture::{self, MAX_PICTURES, PictureRefusal},
     thread::Thread,
 };
 
@@ -42,8 +42,8 @@ static LINK: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 pub(super) struct Screenshots<'a> {
-    config: &'a Config,
-    log: Log,
+    config: &'a BotConfig,
+    log: BotLog,
     hosts: Vec<String>,
     /// By thread and address, the recognised text, or `None` if there will never be any.
     known: HashMap<String, HashMap<String, Option<String>>>,
@@ -59,14 +59,14 @@ pub(super) struct Album<'a, 'b> {
 }
 
 /// Why a picture was not read.
-enum Miss {
+enum UnreadPicture {
     ForGood(String),
     ForNow(String),
 }
 
 impl<'a> Screenshots<'a> {
     /// `None` unless the configuration asks for them.
-    pub(super) fn new(config: &'a Config, log: Log) -> Result<Option<Self>> {
+    pub(super) fn new(config: &'a BotConfig, log: BotLog) -> Result<Option<Self>> {
         let Some(mut hosts) = config.screenshot_hosts.clone() else { return Ok(None) };
         picture::find_tesseract()?;
         match config.url.parse::<Uri>()?.authority().map(|it| it.as_str()) {
@@ -84,18 +84,18 @@ impl<'a> Screenshots<'a> {
         Album { screenshots: self, thread, seen: HashSet::new(), is_incomplete: false }
     }
 
-    fn recognize(&self, url: &str) -> Result<String, Miss> {
+    fn recognize(&self, url: &str) -> Result<String, UnreadPicture> {
         let bytes = self.fetch(url)?;
         if !picture::is_picture(&bytes) {
-            return Err(Miss::ForGood("this is no PNG, JPEG or WebP picture".into()));
+            return Err(UnreadPicture::ForGood("this is no PNG, JPEG or WebP picture".into()));
         }
         picture::recognize(&bytes, None).map_err(|refusal| match refusal {
-            Refusal::NoTesseract => for_now(refusal),
-            _ => Miss::ForGood(refusal.to_string()),
+            PictureRefusal::NoTesseract => for_now(refusal),
+            _ => UnreadPicture::ForGood(refusal.to_string()),
         })
     }
 
-    fn fetch(&self, url: &str) -> Result<Vec<u8>, Miss> {
+    fn fetch(&self, url: &str) -> Result<Vec<u8>, UnreadPicture> {
         let mut url = url.to_owned();
         for _ in 0..=MAX_REDIRECTS {
             self.check(&url)?;
@@ -110,24 +110,24 @@ impl<'a> Screenshots<'a> {
                 (status, _) if matches!(status.as_u16(), 429 | 500..) => {
                     return Err(for_now(status));
                 }
-                (status, _) => return Err(Miss::ForGood(status.to_string())),
+                (status, _) => return Err(UnreadPicture::ForGood(status.to_string())),
             }
         }
-        Err(Miss::ForGood("it is redirected too often".into()))
+        Err(UnreadPicture::ForGood("it is redirected too often".into()))
     }
 
-    fn check(&self, url: &str) -> Result<(), Miss> {
+    fn check(&self, url: &str) -> Result<(), UnreadPicture> {
         let uri =
             url.parse::<Uri>().ok().filter(|_| is_web_address(url) && network::is_private(url));
         let Some(host) = uri.as_ref().and_then(Uri::authority) else {
-            return Err(Miss::ForGood("its address is not https://".into()));
+            return Err(UnreadPicture::ForGood("its address is not https://".into()));
         };
         // The port and any user name are compared too. Only the host is logged, since a CI runner
         // obeys text in a log.
         if self.hosts.iter().any(|allowed| host == allowed) {
             return Ok(());
         }
-        Err(Miss::ForGood(format!(
+        Err(UnreadPicture::ForGood(format!(
             "{} is not among the forum's hosts or `screenshot_hosts`",
             host.host()
         )))
@@ -152,11 +152,11 @@ impl Album<'_, '_> {
             return text.clone();
         }
         let result = self.screenshots.recognize(&url);
-        if let Err(Miss::ForGood(why) | Miss::ForNow(why)) = &result {
+        if let Err(UnreadPicture::ForGood(why) | UnreadPicture::ForNow(why)) = &result {
             let thread = name_of(self.thread);
             (self.screenshots.log)(&format_args!("{thread}: a picture is skipped: {why}"));
         }
-        if let Err(Miss::ForNow(_)) = result {
+        if let Err(UnreadPicture::ForNow(_)) = result {
             self.is_incomplete = true;
             return None;
         }
@@ -169,8 +169,8 @@ impl Album<'_, '_> {
     }
 }
 
-fn for_now(why: impl Display) -> Miss {
-    Miss::ForNow(why.to_string())
+fn for_now(why: impl Display) -> UnreadPicture {
+    UnreadPicture::ForNow(why.to_string())
 }
 
 /// The addresses of a post's pictures, less emoji and avatars.

@@ -7,15 +7,15 @@ use std::{
 
 use crate::config::{
     mistake::Mistake,
-    model::{Config, Host, Kind, Role, Setting, Value},
+    model::{Config, ConfigKind, ConfiguredHost, NodeRole, Scalar, Setting},
 };
 
 /// What `kubeadm config print init-defaults` writes.
 const SAMPLE_ADDRESS: &str = "1.2.3.4";
 
 pub(super) fn check(config: &Config) -> Vec<Mistake> {
-    let nodes: Vec<&Host> = match config.kind {
-        Kind::Kubeadm => config.hosts.iter().collect(),
+    let nodes: Vec<&ConfiguredHost> = match config.kind {
+        ConfigKind::Kubeadm => config.hosts.iter().collect(),
         _ => config.nodes().collect(),
     };
     let mut found = Vec::new();
@@ -29,7 +29,7 @@ pub(super) fn check(config: &Config) -> Vec<Mistake> {
     found.extend(repeats(names.clone()).map(|(_, name)| Mistake::new("host-name-repeated", name)));
     // kk puts the name of every host into the API server's certificate, where kubeadm lowers it.
     // With capitals it fails only later, if it has to label the node by that name.
-    let workers: HashSet<_> = config.members(Role::Worker).iter().map(|it| &it.text).collect();
+    let workers: HashSet<_> = config.members(NodeRole::Worker).iter().map(|it| &it.text).collect();
     let is_validated = config.get(Setting::Distribution).is_none();
     for (_, name) in names.filter(|(_, name)| is_validated && !is_node_name(&name.text)) {
         let may_work = config.is_kubekey_cluster()
@@ -52,7 +52,7 @@ pub(super) fn check(config: &Config) -> Vec<Mistake> {
     found.extend(invalid.map(|address| Mistake::new("host-address-invalid", address)));
 
     found.extend(config.get(Setting::AdvertiseAddress).and_then(advertised));
-    let is_built = |it: &&Value| matches!(it.text.as_str(), "amd64" | "arm64");
+    let is_built = |it: &&Scalar| matches!(it.text.as_str(), "amd64" | "arm64");
     let unbuilt = config.all(Setting::Architecture).filter(|it| !is_built(it));
     found.extend(unbuilt.filter_map(architecture));
     found
@@ -60,14 +60,14 @@ pub(super) fn check(config: &Config) -> Vec<Mistake> {
 
 /// Each value that an earlier host has too, with that host.
 fn repeats<'a>(
-    values: impl Iterator<Item = (&'a Host, &'a Value)>,
-) -> impl Iterator<Item = (&'a Host, &'a Value)> {
+    values: impl Iterator<Item = (&'a ConfiguredHost, &'a Scalar)>,
+) -> impl Iterator<Item = (&'a ConfiguredHost, &'a Scalar)> {
     let mut seen = HashMap::new();
     values.filter_map(move |(host, value)| Some((seen.insert(&value.text, host)?, value)))
 }
 
 /// Whether it is what the tool will see, and not a variable or a poster's disguise.
-fn is_real(config: &Config, value: &Value) -> bool {
+fn is_real(config: &Config, value: &Scalar) -> bool {
     let is_disguised = || {
         let text = value.text.to_lowercase();
         text.contains(['*', '<', '['])
@@ -88,7 +88,7 @@ fn is_node_name(name: &str) -> bool {
     name.len() <= 253 && name.split('.').all(is_label)
 }
 
-fn is_no_address(config: &Config, value: &Value) -> bool {
+fn is_no_address(config: &Config, value: &Scalar) -> bool {
     let is_numeric = value.text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
     is_real(config, value) && (config.is_file || is_numeric) && address(&value.text).is_none()
 }
@@ -107,7 +107,7 @@ fn is_private(address: Ipv4Addr) -> bool {
     address.is_private() || is_shared
 }
 
-fn advertised(value: &Value) -> Option<Mistake> {
+fn advertised(value: &Scalar) -> Option<Mistake> {
     let address: Ipv4Addr = value.text.parse().ok()?;
     let is_local = address.is_unspecified() || address.is_loopback() || address.is_link_local();
     match value.text.as_str() {
@@ -118,7 +118,7 @@ fn advertised(value: &Value) -> Option<Mistake> {
 }
 
 /// The names that `uname` gives. A fork of kk may be built for any other.
-fn architecture(value: &Value) -> Option<Mistake> {
+fn architecture(value: &Scalar) -> Option<Mistake> {
     let meant = match value.text.to_lowercase().as_str() {
         "x86_64" | "x86" | "x64" | "amd64" => "amd64",
         "aarch64" | "arm64" => "arm64",

@@ -10,19 +10,19 @@ use super::{
     mistake::Mistake,
     model::{Config, Setting},
 };
-use crate::Environment;
+use crate::report::Environment;
 
 pub(super) const KEY_MISSPELT: &str = "config-key-misspelt";
 pub(super) const SYNTAX_BROKEN: &str = "config-syntax-broken";
 
 /// What a check knows besides its own configuration.
-pub(super) struct Context<'a> {
+pub(super) struct CheckContext<'a> {
     /// All those of the case, the latest last.
     pub(super) configs: Vec<&'a Config>,
     pub(super) stated: &'a Environment,
 }
 
-pub(super) fn all(config: &Config, context: &Context) -> Vec<Mistake> {
+pub(super) fn all(config: &Config, context: &CheckContext) -> Vec<Mistake> {
     let mut found = config.flaws.clone();
     found.extend(hosts::check(config));
     found.extend(roles::check(config, context));
@@ -32,7 +32,7 @@ pub(super) fn all(config: &Config, context: &Context) -> Vec<Mistake> {
     found
 }
 
-impl Context<'_> {
+impl CheckContext<'_> {
     /// A setting, from whichever configuration gives it last.
     fn text(&self, setting: Setting) -> Option<&str> {
         self.configs.iter().rev().find_map(|config| config.text(setting))

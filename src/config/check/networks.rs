@@ -5,7 +5,7 @@ use ipnet::IpNet;
 use super::hosts::address;
 use crate::config::{
     mistake::Mistake,
-    model::{Config, Kind, Setting, Value},
+    model::{Config, ConfigKind, Scalar, Setting},
 };
 
 /// The API server keeps a bitmap of the service network, of at most this many host bits.
@@ -16,7 +16,7 @@ pub(super) fn check(config: &Config) -> Vec<Mistake> {
     let [pods, services] = [Setting::PodNetwork, Setting::ServiceNetwork].map(|setting| {
         let mut networks = Vec::new();
         // One of each family is all that a cluster takes.
-        for value in config.get(setting).into_iter().flat_map(Value::items).take(2) {
+        for value in config.get(setting).into_iter().flat_map(Scalar::items).take(2) {
             match network(&value.text) {
                 Some(network) => networks.push((network, value)),
                 None if config.is_file || is_numeric(&value.text) => {
@@ -28,7 +28,7 @@ pub(super) fn check(config: &Config) -> Vec<Mistake> {
         networks
     });
     // kubeadm accepts an overlap, and whether it harms depends on a network plugin that it never sees.
-    let may_work = matches!(config.kind, Kind::Kubeadm | Kind::Flags);
+    let may_work = matches!(config.kind, ConfigKind::Kubeadm | ConfigKind::Flags);
     for (service, at) in &services {
         let shortest = service.max_prefix_len() - MOST_SERVICE_BITS;
         if service.prefix_len() < shortest {

@@ -2,18 +2,18 @@
 
 use std::collections::HashSet;
 
-use super::Context;
+use super::CheckContext;
 use crate::config::{
     mistake::Mistake,
-    model::{Config, Kind, Role, Setting, Value},
+    model::{Config, ConfigKind, NodeRole, Scalar, Setting},
 };
 
 /// From this release, kk only warns of control planes that have no balancer.
 const BALANCER_OPTIONAL: [u32; 3] = [3, 0, 8];
 
-pub(super) fn check(config: &Config, context: &Context) -> Vec<Mistake> {
+pub(super) fn check(config: &Config, context: &CheckContext) -> Vec<Mistake> {
     let mut found = Vec::from_iter(balancer_conflict(config));
-    if config.kind == Kind::K3sAnsible {
+    if config.kind == ConfigKind::K3sAnsible {
         found.extend(server_and_agent(config));
     } else if config.is_complete && (config.is_kubekey_cluster() || !config.groups.is_empty()) {
         found.extend(unknown_members(config));
@@ -26,15 +26,15 @@ pub(super) fn check(config: &Config, context: &Context) -> Vec<Mistake> {
 
 fn server_and_agent(config: &Config) -> Option<Mistake> {
     let servers: HashSet<&str> =
-        config.members(Role::ControlPlane).iter().map(|it| it.text.as_str()).collect();
-    let group = config.groups.iter().find(|group| group.role == Some(Role::Worker))?;
+        config.members(NodeRole::ControlPlane).iter().map(|it| it.text.as_str()).collect();
+    let group = config.groups.iter().find(|group| group.role == Some(NodeRole::Worker))?;
     let both = group.members.iter().find(|agent| servers.contains(agent.text.as_str()))?;
     Some(Mistake::new("host-both-server-and-agent", both).with("group", &group.name.text))
 }
 
 /// In an ansible inventory, to name a host is to define it.
 fn unknown_members(config: &Config) -> Vec<Mistake> {
-    let is_v4 = config.kind == Kind::KubeKeyV4;
+    let is_v4 = config.kind == ConfigKind::KubeKeyV4;
     let mut known: HashSet<&str> =
         config.hosts.iter().map(|host| host.name.text.as_str()).collect();
     known.extend(is_v4.then_some("localhost"));
@@ -54,30 +54,31 @@ fn unknown_members(config: &Config) -> Vec<Mistake> {
 }
 
 /// The name of the role's group, or else the nearest thing to where it should be.
-fn place(config: &Config, role: Role) -> Option<Value> {
+fn place(config: &Config, role: NodeRole) -> Option<Scalar> {
     let own = config.groups.iter().find(|group| group.role == Some(role));
     let first = || config.lines.iter().find(|(_, line)| line.starts_with("kind:"));
     let group = own.or(config.groups.first()).map(|group| group.name.clone());
-    group.or_else(|| first().map(|(number, _)| Value::new("", *number)))
+    group.or_else(|| first().map(|(number, _)| Scalar::new("", *number)))
 }
 
 fn no_control_plane(config: &Config) -> Option<Mistake> {
     let group = match config.kind {
-        Kind::KubeKeyV1 => "master",
-        Kind::KubeKey => "control-plane",
-        Kind::Kubeasz => "kube_master",
+        ConfigKind::KubeKeyV1 => "master",
+        ConfigKind::KubeKey => "control-plane",
+        ConfigKind::Kubeasz => "kube_master",
         _ => "kube_control_plane",
     };
-    let mistake = Mistake::new("control-plane-has-no-host", &place(config, Role::ControlPlane)?);
+    let mistake =
+        Mistake::new("control-plane-has-no-host", &place(config, NodeRole::ControlPlane)?);
     // An inventory can be one of several files, or for a registry alone.
-    let is_listed = config.groups.iter().any(|it| it.role == Some(Role::ControlPlane));
+    let is_listed = config.groups.iter().any(|it| it.role == Some(NodeRole::ControlPlane));
     let mistake =
         mistake.with("group", group).only_unwise_if(!is_listed && !config.is_kubekey_cluster());
-    config.members(Role::ControlPlane).is_empty().then_some(mistake)
+    config.members(NodeRole::ControlPlane).is_empty().then_some(mistake)
 }
 
-fn etcd(config: &Config, context: &Context) -> Option<Mistake> {
-    let (count, at) = (config.members(Role::Etcd).len(), place(config, Role::Etcd)?);
+fn etcd(config: &Config, context: &CheckContext) -> Option<Mistake> {
+    let (count, at) = (config.members(NodeRole::Etcd).len(), place(config, NodeRole::Etcd)?);
     let kind = config.text(Setting::EtcdType).or(context.text(Setting::EtcdType));
     if matches!(kind, Some("kubeadm" | "external")) || count % 2 == 1 {
         return None;
@@ -85,22 +86,22 @@ fn etcd(config: &Config, context: &Context) -> Option<Mistake> {
     Some(match count {
         // Another file may leave etcd to kubeadm.
         0 => Mistake::new("etcd-has-no-host", &at)
-            .only_unwise_if(matches!(config.kind, Kind::Kubespray | Kind::KubeKeyV4)),
+            .only_unwise_if(matches!(config.kind, ConfigKind::Kubespray | ConfigKind::KubeKeyV4)),
         // kk v2 and v3 and kubeasz install it all the same.
         _ => Mistake::new("etcd-hosts-even", &at)
             .with("count", count)
-            .only_unwise_if(!matches!(config.kind, Kind::Kubespray | Kind::KubeKeyV4)),
+            .only_unwise_if(!matches!(config.kind, ConfigKind::Kubespray | ConfigKind::KubeKeyV4)),
     })
 }
 
-fn no_balancer(config: &Config, context: &Context) -> Option<Mistake> {
-    let count = config.members(Role::ControlPlane).len();
+fn no_balancer(config: &Config, context: &CheckContext) -> Option<Mistake> {
+    let count = config.members(NodeRole::ControlPlane).len();
     let has_one = config.get(Setting::Endpoint).is_some()
         || config.text(Setting::InternalBalancer) == Some("haproxy")
         || config.text(Setting::ExternalDns) == Some("true");
     let is_refused = count >= 3 && context.is_kk_before(BALANCER_OPTIONAL) == Some(true);
     let mistake =
-        Mistake::new("control-planes-without-balancer", &place(config, Role::ControlPlane)?);
+        Mistake::new("control-planes-without-balancer", &place(config, NodeRole::ControlPlane)?);
     (config.is_kubekey_cluster() && count >= 2 && !has_one)
         .then(|| mistake.with("count", count).only_unwise_if(!is_refused))
 }

@@ -1,9 +1,9 @@
 //! The container runtime and its registries.
 
-use super::Context;
+use super::CheckContext;
 use crate::config::{
     mistake::Mistake,
-    model::{Config, Kind, Setting},
+    model::{Config, ConfigKind, Setting},
 };
 
 /// From this minor, kubeadm gives the kubelet the systemd driver.
@@ -11,7 +11,7 @@ const SYSTEMD_BY_DEFAULT: u32 = 22;
 /// From this minor, the kubelet takes its driver from a runtime that can tell it, as containerd 2 can.
 const DRIVER_FROM_RUNTIME: u32 = 31;
 
-pub(super) fn check(config: &Config, context: &Context) -> Vec<Mistake> {
+pub(super) fn check(config: &Config, context: &CheckContext) -> Vec<Mistake> {
     let mut found = Vec::new();
     for registry in config.all(Setting::Registry) {
         let Some((_, bare)) = registry.text.split_once("://") else { continue };
@@ -20,7 +20,7 @@ pub(super) fn check(config: &Config, context: &Context) -> Vec<Mistake> {
             Mistake::new("registry-has-scheme", registry).with("meant", bare.trim_end_matches('/'));
         found.extend(Some(mistake).filter(|_| !registry.text.contains("](")));
     }
-    if config.kind == Kind::Docker || config.text(Setting::Runtime) == Some("docker") {
+    if config.kind == ConfigKind::Docker || config.text(Setting::Runtime) == Some("docker") {
         let bare = config.all(Setting::Mirror).filter(|it| !it.text.contains("://"));
         let real =
             bare.filter(|it| config.is_file || (it.text.contains('.') && !it.text.contains("..")));
@@ -36,9 +36,9 @@ pub(super) fn check(config: &Config, context: &Context) -> Vec<Mistake> {
 }
 
 /// Whether this is the latest file of a runtime that the kubelet may be using.
-fn is_in_use(config: &Config, context: &Context) -> bool {
+fn is_in_use(config: &Config, context: &CheckContext) -> bool {
     let chosen = context.text(Setting::Runtime);
-    let has_containerd = || context.configs.iter().any(|it| it.kind == Kind::Containerd);
+    let has_containerd = || context.configs.iter().any(|it| it.kind == ConfigKind::Containerd);
     let is_latest = context
         .configs
         .iter()
@@ -46,24 +46,24 @@ fn is_in_use(config: &Config, context: &Context) -> bool {
         .is_some_and(|it| std::ptr::eq(*it, config));
     (config.is_file || is_latest)
         && match config.kind {
-            Kind::Containerd => chosen.is_none_or(|it| it == "containerd"),
-            Kind::Docker => chosen.map_or_else(|| !has_containerd(), |it| it == "docker"),
+            ConfigKind::Containerd => chosen.is_none_or(|it| it == "containerd"),
+            ConfigKind::Docker => chosen.map_or_else(|| !has_containerd(), |it| it == "docker"),
             _ => false,
         }
 }
 
-fn cgroup_drivers(config: &Config, context: &Context) -> Option<Mistake> {
+fn cgroup_drivers(config: &Config, context: &CheckContext) -> Option<Mistake> {
     let own = config.get(Setting::RuntimeCgroupDriver)?;
     let (stated, minor) = (context.text(Setting::KubeletCgroupDriver), context.kubernetes_minor());
-    let is_containerd = config.kind == Kind::Containerd;
+    let is_containerd = config.kind == ConfigKind::Containerd;
     let usual =
         Some("systemd").filter(|_| minor.map_or(is_containerd, |it| it >= SYSTEMD_BY_DEFAULT));
     let kubelet = stated.or(usual).filter(|driver| *driver != own.text)?;
     // Only containerd 2 reads version 3.
     let is_containerd_2 = config.text(Setting::Format) == Some("3");
     let asks_runtime = minor.is_some_and(|it| it >= DRIVER_FROM_RUNTIME);
-    let is_known =
-        stated.is_some() || context.configs.iter().any(|it| it.kind == Kind::Kubeadm && it.is_file);
+    let is_known = stated.is_some()
+        || context.configs.iter().any(|it| it.kind == ConfigKind::Kubeadm && it.is_file);
     let mistake = Mistake::new("cgroup-drivers-differ", own).with("kubelet", kubelet);
     let mistake = mistake.with("engine", if is_containerd { "containerd" } else { "docker" });
     (!(is_containerd_2 && asks_runtime))

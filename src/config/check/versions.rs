@@ -1,10 +1,10 @@
 //! Versions that do not go together.
 
-use super::{Context, numbers};
+use super::{CheckContext, numbers};
 use crate::{
     config::{
         mistake::Mistake,
-        model::{Config, Kind, Setting, Value},
+        model::{Config, ConfigKind, Scalar, Setting},
     },
     kubekey_releases::{self, DOCKERSHIM_REMOVED},
 };
@@ -13,7 +13,7 @@ use crate::{
 const CRI_DOCKERD_ADDED: [u32; 3] = [3, 1, 0];
 const OLDEST_FOR_KK_V4: u32 = 23;
 
-pub(super) fn check(config: &Config, context: &Context) -> Vec<Mistake> {
+pub(super) fn check(config: &Config, context: &CheckContext) -> Vec<Mistake> {
     let version = config.get(Setting::Kubernetes).filter(|_| config.goes_to_kubeadm());
     let Some((version, [1, minor, _])) = version.and_then(|it| Some((it, numbers(&it.text)?)))
     else {
@@ -29,18 +29,18 @@ pub(super) fn check(config: &Config, context: &Context) -> Vec<Mistake> {
 
 fn unknown_to_kk(
     config: &Config,
-    context: &Context,
-    version: &Value,
+    context: &CheckContext,
+    version: &Scalar,
     minor: u32,
 ) -> Option<Mistake> {
     let mistake = Mistake::new("kubernetes-unknown-to-kk", version).with("version", &version.text);
     let stated = context.stated.kubekey.as_deref();
     let own = stated.and_then(|kk| kubekey_releases::knows(kk, &version.text));
     let is_unknown = match (config.kind, own) {
-        (Kind::KubeKeyV4, _) => minor < OLDEST_FOR_KK_V4,
-        (Kind::KubeKeyV1 | Kind::KubeKey, Some(knows)) => !knows,
+        (ConfigKind::KubeKeyV4, _) => minor < OLDEST_FOR_KK_V4,
+        (ConfigKind::KubeKeyV1 | ConfigKind::KubeKey, Some(knows)) => !knows,
         // A kk that is not in the table may know more than any that is.
-        (Kind::KubeKey, None) => {
+        (ConfigKind::KubeKey, None) => {
             stated.is_none() && kubekey_releases::first_supporting(&version.text).is_none()
         }
         _ => false,
@@ -52,8 +52,8 @@ fn unknown_to_kk(
 
 fn outside_kubesphere(
     config: &Config,
-    context: &Context,
-    version: &Value,
+    context: &CheckContext,
+    version: &Scalar,
     minor: u32,
 ) -> Option<Mistake> {
     let kubesphere = context.text(Setting::KubeSphere).filter(|_| config.is_kubekey_cluster())?;
@@ -73,7 +73,7 @@ fn outside_kubesphere(
         .then(|| mistake.with("range", range).only_unwise_if(works.contains(&minor)))
 }
 
-fn docker(config: &Config, context: &Context, version: &Value) -> Option<Mistake> {
+fn docker(config: &Config, context: &CheckContext, version: &Scalar) -> Option<Mistake> {
     let is_refused = context.is_kk_before(CRI_DOCKERD_ADDED);
     let at = match config.get(Setting::Runtime) {
         _ if !config.is_kubekey_cluster() || is_refused == Some(false) => return None,

@@ -5,7 +5,7 @@ use super::{
     inventory::{Inventory, Variables},
 };
 use crate::config::{
-    model::{Config, Host, Kind, Role, Setting, Value},
+    model::{Config, ConfigKind, ConfiguredHost, NodeRole, Scalar, Setting},
     text::Text,
     tree::Node,
 };
@@ -36,7 +36,7 @@ pub(in crate::config) fn is_known_group(line: &str) -> bool {
     ini::header(line).is_some_and(|(name, _)| is_known(name))
 }
 
-pub(super) fn read_yaml(text: Text, kind: Kind, tree: Option<&Node>) -> Option<Config> {
+pub(super) fn read_yaml(text: Text, kind: ConfigKind, tree: Option<&Node>) -> Option<Config> {
     let Some(tree) = tree else { return Some(text.config(kind)) };
     let mut inventory = Inventory::default();
     inventory.has_gaps = tree.has_alias();
@@ -48,7 +48,7 @@ pub(super) fn read_yaml(text: Text, kind: Kind, tree: Option<&Node>) -> Option<C
     config(text, inventory)
 }
 
-fn read_group(inventory: &mut Inventory, name: &Value, group: &Node) {
+fn read_group(inventory: &mut Inventory, name: &Scalar, group: &Node) {
     inventory.group(name);
     inventory.variables.extend(variables(group.at("vars")));
     inventory.has_gaps |= !matches!(group.at("hosts"), Node::Map(_) | Node::Empty);
@@ -62,7 +62,7 @@ fn read_group(inventory: &mut Inventory, name: &Value, group: &Node) {
 }
 
 fn variables(table: &Node) -> Variables {
-    let scalar = |(key, node): &(Value, Node)| Some((key.text.clone(), node.value()?));
+    let scalar = |(key, node): &(Scalar, Node)| Some((key.text.clone(), node.value()?));
     table.entries().iter().filter_map(scalar).collect()
 }
 
@@ -79,10 +79,10 @@ pub(super) fn config(text: Text, inventory: Inventory) -> Option<Config> {
         let own = |key: &str| variables.get(key).filter(|it| !it.text.is_empty()).cloned();
         let is_address = name.text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
         let (node_name, address) = match kind {
-            Kind::Kubespray => (Some(name.clone()), own("ip")),
+            ConfigKind::Kubespray => (Some(name.clone()), own("ip")),
             _ => (own("k8s_nodename"), is_address.then(|| name.clone())),
         };
-        config.hosts.push(Host {
+        config.hosts.push(ConfiguredHost {
             name: name.clone(),
             node_name,
             addresses: Vec::from_iter(address),
@@ -91,7 +91,7 @@ pub(super) fn config(text: Text, inventory: Inventory) -> Option<Config> {
     // A paste has all of the etcd group only if it has the other groups, and one comes after it.
     let line = |role| config.groups.iter().find(|it| it.role == Some(role)).map(|it| it.name.line);
     let last = inventory.groups.values().map(|group| group.name.line).max();
-    let has_all = [Role::ControlPlane, Role::Worker, Role::Etcd]
+    let has_all = [NodeRole::ControlPlane, NodeRole::Worker, NodeRole::Etcd]
         .map(line)
         .iter()
         .all(|it| it.is_some() && *it < last);
@@ -102,18 +102,18 @@ pub(super) fn config(text: Text, inventory: Inventory) -> Option<Config> {
     Some(config)
 }
 
-fn kind(inventory: &Inventory) -> Option<Kind> {
+fn kind(inventory: &Inventory) -> Option<ConfigKind> {
     let has = |group: &str| inventory.groups.contains_key(group);
     let sets = |variable: &str| inventory.variables.contains_key(variable);
     if has("k3s_cluster") {
-        Some(Kind::K3sAnsible)
+        Some(ConfigKind::K3sAnsible)
     } else if has("kube_master") || sets("CLUSTER_CIDR") || (has("kube-master") && has("harbor")) {
-        Some(Kind::Kubeasz)
+        Some(ConfigKind::Kubeasz)
     } else {
         let groups = ["kube_control_plane", "kube-master", "kube_node", "kube-node"];
         let is_kubespray = groups.into_iter().any(has)
             || sets("kube_pods_subnet")
             || sets("kube_service_addresses");
-        is_kubespray.then_some(Kind::Kubespray)
+        is_kubespray.then_some(ConfigKind::Kubespray)
     }
 }

@@ -8,7 +8,7 @@ use toml::{
 use super::broken;
 use crate::config::{
     mistake::Mistake,
-    model::{Config, Kind, Setting, Value},
+    model::{Config, ConfigKind, Scalar, Setting},
     text::Text,
     tree::Node,
 };
@@ -24,7 +24,7 @@ pub(super) fn read(text: Text) -> Option<Config> {
     if !text.statements().any(has_sign) || text.has("{{") || text.has("{%") {
         return None;
     }
-    let mut config = text.config(Kind::Containerd);
+    let mut config = text.config(ConfigKind::Containerd);
     let parsed = parse(text);
     match (&parsed, text.is_file) {
         (Err(error), true) => config.flaws.push(broken("TOML", error)),
@@ -50,7 +50,7 @@ fn read_tree(config: &mut Config, tree: &Node) {
     let options = plugins.filter(uses_runc).map(|it| it.at("runtimes.runc.options"));
     for on in options.chain([tree]).filter_map(|it| it.at("SystemdCgroup").value()) {
         let driver = on.text.parse().ok().map(|on| if on { "systemd" } else { "cgroupfs" });
-        config.set(Setting::RuntimeCgroupDriver, driver.map(|it| Value::new(it, on.line)));
+        config.set(Setting::RuntimeCgroupDriver, driver.map(|it| Scalar::new(it, on.line)));
     }
 }
 
@@ -67,26 +67,28 @@ fn refused_by_cri(tree: &Node) -> Option<Mistake> {
 }
 
 /// The error has the parser's words, at their line.
-fn parse(text: Text) -> Result<Node, Value> {
+fn parse(text: Text) -> Result<Node, Scalar> {
     let joined = text.joined();
     let ends: Vec<usize> = joined.match_indices('\n').map(|(end, _)| end).collect();
     let line = |offset: usize| text.number(ends.partition_point(|end| *end < offset) + 1);
     match DeTable::parse(&joined) {
         Ok(table) => Ok(map(table.get_ref(), &line)),
-        Err(error) => Err(Value::new(error.message(), line(error.span().map_or(0, |it| it.start)))),
+        Err(error) => {
+            Err(Scalar::new(error.message(), line(error.span().map_or(0, |it| it.start))))
+        }
     }
 }
 
 fn map(table: &DeTable, line: &impl Fn(usize) -> u64) -> Node {
-    let entries = table
-        .iter()
-        .map(|(key, value)| (Value::new(key.get_ref(), line(key.span().start)), node(value, line)));
+    let entries = table.iter().map(|(key, value)| {
+        (Scalar::new(key.get_ref(), line(key.span().start)), node(value, line))
+    });
     Node::Map(entries.collect())
 }
 
 fn node(value: &Spanned<DeValue>, line: &impl Fn(usize) -> u64) -> Node {
     let scalar = |text: &str| Node::Scalar {
-        value: Value::new(text, line(value.span().start)),
+        value: Scalar::new(text, line(value.span().start)),
         is_quoted: true,
     };
     match value.get_ref() {

@@ -2,7 +2,7 @@
 
 use super::{broken, keys::KEYS};
 use crate::config::{
-    model::{Config, Kind, Setting, Value},
+    model::{Config, ConfigKind, Scalar, Setting},
     text::Text,
     tree::Node,
 };
@@ -31,10 +31,10 @@ pub(super) fn read(text: Text) -> Option<Config> {
     if !is_object || !SIGNS.iter().any(|sign| text.has(sign)) || text.has("{{") {
         return None;
     }
-    let mut config = text.config(Kind::Docker);
+    let mut config = text.config(ConfigKind::Docker);
     if let Err(error) = serde_json::from_str::<serde::de::IgnoredAny>(&text.joined()) {
         let words = error.to_string();
-        let problem = Value::new(words.split(" at line").next()?, text.number(error.line()));
+        let problem = Scalar::new(words.split(" at line").next()?, text.number(error.line()));
         let is_faithful = text.is_file || !(error.is_eof() || text.is_abridged());
         config.flaws.extend(is_faithful.then(|| broken("JSON", &problem)));
         return Some(config);
@@ -45,7 +45,7 @@ pub(super) fn read(text: Text) -> Option<Config> {
     let tree = Node::parse(Text { lines: &lines, ..text }).unwrap_or_default();
     for option in tree.at("exec-opts").items().iter().filter_map(Node::value) {
         let driver = option.text.strip_prefix("native.cgroupdriver=");
-        config.set(Setting::RuntimeCgroupDriver, driver.map(|it| Value::new(it, option.line)));
+        config.set(Setting::RuntimeCgroupDriver, driver.map(|it| Scalar::new(it, option.line)));
     }
     for mirror in tree.at("registry-mirrors").items() {
         config.set(Setting::Mirror, mirror.value());

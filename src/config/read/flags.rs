@@ -2,7 +2,7 @@
 
 use super::kubeadm::runtime_at;
 use crate::config::{
-    model::{Config, Kind, Setting, Value},
+    model::{Config, ConfigKind, Scalar, Setting},
     text::Text,
 };
 
@@ -17,7 +17,7 @@ const FLAGS: [(&str, Setting); 7] = [
 ];
 
 pub(super) fn read(text: Text) -> Option<Config> {
-    let mut config = text.config(Kind::Flags);
+    let mut config = text.config(ConfigKind::Flags);
     for (number, line) in text.lines {
         let mut words = line.split([' ', '\t', '=']).filter(|word| !word.is_empty());
         while let Some(word) = words.next() {
@@ -30,7 +30,7 @@ pub(super) fn read(text: Text) -> Option<Config> {
                 "--listen-peer-urls" => host_of(value).unwrap_or_default(),
                 _ => value,
             };
-            config.set(*setting, Some(Value::new(value, *number)));
+            config.set(*setting, Some(Scalar::new(value, *number)));
         }
     }
     let runtime = config.get(Setting::CriSocket).and_then(runtime_at);

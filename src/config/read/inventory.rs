@@ -3,16 +3,16 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::{MOST_NAMES, expand};
-use crate::config::model::{Group, Kind, Role, Value};
+use crate::config::model::{ConfigKind, HostGroup, NodeRole, Scalar};
 
 /// Variables by name. A later one replaces an earlier.
-pub(super) type Variables = BTreeMap<String, Value>;
+pub(super) type Variables = BTreeMap<String, Scalar>;
 
 #[derive(Default)]
 pub(super) struct Inventory {
-    pub(super) groups: BTreeMap<String, Listed>,
+    pub(super) groups: BTreeMap<String, ListedGroup>,
     /// Each host where it is first named, with its own variables.
-    pub(super) hosts: BTreeMap<String, (Value, Variables)>,
+    pub(super) hosts: BTreeMap<String, (Scalar, Variables)>,
     /// Those of any group.
     pub(super) variables: Variables,
     /// Some part of it was not understood.
@@ -20,20 +20,20 @@ pub(super) struct Inventory {
     names_read: usize,
 }
 
-pub(super) struct Listed {
-    pub(super) name: Value,
-    pub(super) hosts: Vec<Value>,
+pub(super) struct ListedGroup {
+    pub(super) name: Scalar,
+    pub(super) hosts: Vec<Scalar>,
     pub(super) children: Vec<String>,
 }
 
 impl Inventory {
-    pub(super) fn group(&mut self, name: &Value) -> &mut Listed {
-        let new = || Listed { name: name.clone(), hosts: Vec::new(), children: Vec::new() };
+    pub(super) fn group(&mut self, name: &Scalar) -> &mut ListedGroup {
+        let new = || ListedGroup { name: name.clone(), hosts: Vec::new(), children: Vec::new() };
         self.groups.entry(name.text.clone()).or_insert_with(new)
     }
 
     /// Adds the host or the range of hosts that `pattern` names.
-    pub(super) fn add_hosts(&mut self, group: &Value, pattern: &Value, variables: &Variables) {
+    pub(super) fn add_hosts(&mut self, group: &Scalar, pattern: &Scalar, variables: &Variables) {
         let is_read = self.names_read < MOST_NAMES && !pattern.is_variable();
         let names = is_read.then(|| expand(pattern, true)).flatten();
         self.has_gaps |= names.is_none();
@@ -46,10 +46,10 @@ impl Inventory {
     }
 
     /// The groups that give a role, each with the hosts of its children too.
-    pub(super) fn roles(&self, kind: Kind) -> Vec<Group> {
-        let with_role = |listed: &Listed| {
+    pub(super) fn roles(&self, kind: ConfigKind) -> Vec<HostGroup> {
+        let with_role = |listed: &ListedGroup| {
             let role = role(kind, &listed.name.text)?;
-            Some(Group {
+            Some(HostGroup {
                 name: listed.name.clone(),
                 role: Some(role),
                 members: self.members(listed),
@@ -61,11 +61,11 @@ impl Inventory {
     /// Whether a group holds another that is defined in some other file.
     pub(super) fn lacks_a_group(&self) -> bool {
         let with_role =
-            self.groups.values().filter(|it| role(Kind::Kubespray, &it.name.text).is_some());
+            self.groups.values().filter(|it| role(ConfigKind::Kubespray, &it.name.text).is_some());
         with_role.flat_map(|group| &group.children).any(|child| !self.groups.contains_key(child))
     }
 
-    fn members(&self, group: &Listed) -> Vec<Value> {
+    fn members(&self, group: &ListedGroup) -> Vec<Scalar> {
         let (mut members, mut open, mut seen) = (Vec::new(), vec![group], HashSet::new());
         while let Some(group) = open.pop() {
             members.extend(group.hosts.iter().cloned());
@@ -76,14 +76,14 @@ impl Inventory {
     }
 }
 
-fn role(kind: Kind, group: &str) -> Option<Role> {
+fn role(kind: ConfigKind, group: &str) -> Option<NodeRole> {
     match (kind, group) {
-        (Kind::K3sAnsible, "master" | "server") => Some(Role::ControlPlane),
-        (Kind::K3sAnsible, "node" | "agent") => Some(Role::Worker),
-        (Kind::K3sAnsible, _) => None,
-        (_, "kube_control_plane" | "kube-master" | "kube_master") => Some(Role::ControlPlane),
-        (_, "kube_node" | "kube-node" | "kube_worker") => Some(Role::Worker),
-        (_, "etcd") => Some(Role::Etcd),
+        (ConfigKind::K3sAnsible, "master" | "server") => Some(NodeRole::ControlPlane),
+        (ConfigKind::K3sAnsible, "node" | "agent") => Some(NodeRole::Worker),
+        (ConfigKind::K3sAnsible, _) => None,
+        (_, "kube_control_plane" | "kube-master" | "kube_master") => Some(NodeRole::ControlPlane),
+        (_, "kube_node" | "kube-node" | "kube_worker") => Some(NodeRole::Worker),
+        (_, "etcd") => Some(NodeRole::Etcd),
         _ => None,
     }
 }

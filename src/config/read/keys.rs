@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::LazyLock};
 use serde::Deserialize;
 
 use crate::config::{
-    check::KEY_MISSPELT, mistake::Mistake, model::Value, text::is_name, tree::Node,
+    check::KEY_MISSPELT, mistake::Mistake, model::Scalar, text::is_key_or_host, tree::Node,
 };
 
 /// More than this in one table are more of the same.
@@ -29,7 +29,7 @@ pub(super) struct Schema(BTreeMap<String, Vec<String>>);
 
 /// A key that its table does not have.
 pub(super) struct Stray<'a> {
-    key: &'a Value,
+    key: &'a Scalar,
     table: String,
     /// The key of that table that it looks like.
     meant: Option<&'a str>,
@@ -73,7 +73,7 @@ impl Schema {
 
     /// The sections of the table `inner` that stand beside it, for want of indentation.
     pub(super) fn outside(&self, top: &Node, inner: &str, tool: &str) -> Vec<Mistake> {
-        let is_section = |key: &&Value| self.0.get(inner).is_some_and(|it| it.contains(&key.text));
+        let is_section = |key: &&Scalar| self.0.get(inner).is_some_and(|it| it.contains(&key.text));
         let keys = top.entries().iter().map(|(key, _)| key).filter(is_section);
         let stray = |key| Stray { key, table: String::new(), meant: None, home: Some(inner) };
         keys.filter_map(|key| stray(key).misplaced(tool)).collect()
@@ -105,10 +105,10 @@ pub(super) fn meant<'a>(
     known.map(distance).filter(is_near).min().map(|(_, name)| name).filter(is_absent)
 }
 
-pub(super) fn misspelt(key: &Value, meant: &str, tool: &str) -> Mistake {
+pub(super) fn misspelt(key: &Scalar, meant: &str, tool: &str) -> Mistake {
     match key.text.split_once([':', '：']) {
         // What follows the colon may be a password.
-        Some((name, _)) => Mistake::new("config-colon-without-space", &Value::new(name, key.line)),
+        Some((name, _)) => Mistake::new("config-colon-without-space", &Scalar::new(name, key.line)),
         None => Mistake::new(KEY_MISSPELT, key).with("meant", meant).with("reader", tool),
     }
 }
@@ -126,7 +126,7 @@ impl Stray<'_> {
     /// A fork or a later release may read it.
     pub(super) fn unknown(&self) -> Option<Mistake> {
         // In a host's braces, a stray word may be the end of a password that holds a comma.
-        let is_safe = is_name(&self.key.text) && !self.table.ends_with("hosts");
+        let is_safe = is_key_or_host(&self.key.text) && !self.table.ends_with("hosts");
         let mistake = Mistake::new("config-key-unknown", self.key).with("table", &self.table);
         is_safe.then(|| mistake.only_unwise_if(true))
     }

@@ -2,7 +2,7 @@
 
 use super::{keys::KEYS, read_settings};
 use crate::config::{
-    model::{Config, Host, Kind, Setting, Value},
+    model::{Config, ConfigKind, ConfiguredHost, Scalar, Setting},
     text::Text,
     tree::Node,
 };
@@ -18,7 +18,7 @@ const SETTINGS: [(Setting, &str); 7] = [
 ];
 
 pub(super) fn read(text: Text, tree: Option<&Node>) -> Config {
-    let mut config = text.config(Kind::Kubeadm);
+    let mut config = text.config(ConfigKind::Kubeadm);
     // A paste can lose some of its indentation and still parse.
     read_settings(&mut config, text, tree.filter(|_| text.is_file), &SETTINGS);
     let runtime = config.get(Setting::CriSocket).and_then(runtime_at);
@@ -27,8 +27,8 @@ pub(super) fn read(text: Text, tree: Option<&Node>) -> Config {
     config.is_complete = text.is_file;
     if let Some(name) = tree.at("nodeRegistration.name").value().filter(|it| !it.text.is_empty()) {
         // kubeadm lowers the name itself.
-        let node_name = Some(Value::new(&name.text.to_ascii_lowercase(), name.line));
-        config.hosts.push(Host { node_name, name, addresses: Vec::new() });
+        let node_name = Some(Scalar::new(&name.text.to_ascii_lowercase(), name.line));
+        config.hosts.push(ConfiguredHost { node_name, name, addresses: Vec::new() });
     }
     let kind = tree.at("kind").value().map(|kind| kind.text).unwrap_or_default();
     // The first versions of the API had other keys.
@@ -41,7 +41,7 @@ pub(super) fn read(text: Text, tree: Option<&Node>) -> Config {
 }
 
 /// The runtime that listens on a CRI socket.
-pub(super) fn runtime_at(socket: &Value) -> Option<Value> {
+pub(super) fn runtime_at(socket: &Scalar) -> Option<Scalar> {
     let name = ["docker", "containerd", "crio"].into_iter().find(|it| socket.text.contains(it))?;
-    Some(Value::new(name, socket.line))
+    Some(Scalar::new(name, socket.line))
 }

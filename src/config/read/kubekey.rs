@@ -3,7 +3,7 @@
 use super::{MOST_NAMES, expand, keys, kubekey_flat};
 use crate::config::{
     mistake::Mistake,
-    model::{Config, Group, Host, Kind, Role, Setting, Value},
+    model::{Config, ConfigKind, ConfiguredHost, HostGroup, NodeRole, Scalar, Setting},
     text::Text,
     tree::Node,
 };
@@ -24,7 +24,7 @@ pub(crate) const ROLES: [&str; 5] = ["etcd", "master", "control-plane", "worker"
 const SAMPLE_ADDRESSES: [&str; 2] = ["172.16.0.2", "172.16.0.3"];
 const SAMPLE_PASSWORD: &str = "Qcloud@123";
 
-pub(super) fn read(text: Text, kind: Kind, tree: Option<&Node>) -> Config {
+pub(super) fn read(text: Text, kind: ConfigKind, tree: Option<&Node>) -> Config {
     let mut config = text.config(kind);
     // A paste is taken as it stands only if its sections still nest.
     let nests = |tree: &&Node| {
@@ -55,8 +55,8 @@ fn read_spec(config: &mut Config, spec: &Node) {
     config.set(Setting::Distribution, distribution);
     if let Some(version) = spec.at("kubernetes.version").value() {
         let (number, suffix) = version.text.split_once('-').unwrap_or((&version.text, ""));
-        config.set(Setting::Kubernetes, Some(Value::new(number, version.line)));
-        config.set(Setting::Distribution, Some(Value::new(suffix, version.line)));
+        config.set(Setting::Kubernetes, Some(Scalar::new(number, version.line)));
+        config.set(Setting::Distribution, Some(Scalar::new(suffix, version.line)));
     }
     for mirror in spec.at("registry.registryMirrors").items() {
         config.set(Setting::Mirror, mirror.value());
@@ -76,15 +76,15 @@ fn read_spec(config: &mut Config, spec: &Node) {
             room = room.saturating_sub(names.as_ref().map_or(0, Vec::len));
             members.extend(names.into_iter().flatten());
         }
-        config.groups.push(Group { name: name.clone(), role: role(&name.text), members });
+        config.groups.push(HostGroup { name: name.clone(), role: role(&name.text), members });
     }
 }
 
-fn role(group: &str) -> Option<Role> {
+fn role(group: &str) -> Option<NodeRole> {
     match group {
-        "master" | "control-plane" => Some(Role::ControlPlane),
-        "worker" => Some(Role::Worker),
-        "etcd" => Some(Role::Etcd),
+        "master" | "control-plane" => Some(NodeRole::ControlPlane),
+        "worker" => Some(NodeRole::Worker),
+        "etcd" => Some(NodeRole::Etcd),
         _ => None,
     }
 }
@@ -99,7 +99,7 @@ fn read_host(config: &mut Config, host: &Node) {
     // `address` stands in for the other, but by itself it may be a name.
     let stand_in = address.clone().filter(|it| it.text.parse::<std::net::IpAddr>().is_ok());
     let addresses = internal.or(stand_in).map_or_else(Vec::new, |it| it.items().collect());
-    let architecture = host.at("arch").value().unwrap_or_else(|| Value::new("amd64", name.line));
+    let architecture = host.at("arch").value().unwrap_or_else(|| Scalar::new("amd64", name.line));
     config.set(Setting::Architecture, Some(architecture));
     if let Node::Scalar { value: password, is_quoted } = host.at("password") {
         let sample = address.filter(|it| SAMPLE_ADDRESSES.contains(&it.text.as_str()));
@@ -109,14 +109,14 @@ fn read_host(config: &mut Config, host: &Node) {
                 .push(Mistake::new("sample-host-left", &sample).with("trace", &sample.text));
         }
         let is_number = !password.text.starts_with('0') && password.text.parse::<u64>().is_ok();
-        if is_number && !is_quoted && config.kind == Kind::KubeKey {
+        if is_number && !is_quoted && config.kind == ConfigKind::KubeKey {
             // People put 123456 in place of a password before they post.
             let mistake =
-                Mistake::new("password-read-as-number", &Value::new("password", password.line));
+                Mistake::new("password-read-as-number", &Scalar::new("password", password.line));
             config.flaws.push(mistake.with("name", &name.text).only_unwise_if(!config.is_file));
         }
     }
-    config.hosts.push(Host { node_name: Some(name.clone()), name, addresses });
+    config.hosts.push(ConfiguredHost { node_name: Some(name.clone()), name, addresses });
 }
 
 fn read_keys(config: &mut Config, tree: &Node) {

@@ -4,8 +4,8 @@
 
 use super::kubekey::ROLES;
 use crate::config::{
-    model::Value,
-    text::{Text, is_name},
+    model::Scalar,
+    text::{Text, is_key_or_host},
     tree::Node,
 };
 
@@ -33,7 +33,7 @@ pub(super) struct Flat {
 }
 
 pub(super) fn read(text: Text) -> Flat {
-    let mut sections: Vec<(Value, Node)> = Vec::new();
+    let mut sections: Vec<(Scalar, Node)> = Vec::new();
     let mut is_complete = true;
     for (number, line) in text.statements() {
         let line = line.trim_start_matches(['-', '*', '•', ' ']);
@@ -48,7 +48,7 @@ pub(super) fn read(text: Text) -> Flat {
             if !is_new && sections.len() > 2 * SECTIONS.len() {
                 break;
             }
-            sections.push((Value::new(if is_new { name } else { "" }, number), content));
+            sections.push((Scalar::new(if is_new { name } else { "" }, number), content));
             continue;
         }
         match (sections.last_mut(), Node::of_line(number, line)) {
@@ -62,7 +62,7 @@ pub(super) fn read(text: Text) -> Flat {
             (Some((_, Node::Map(entries))), Node::Map(own)) if entries.len() < MOST_KEYS => {
                 // The first of two is the section's own, and the other is of a table inside it.
                 let is_new =
-                    |(key, _): &(Value, Node)| entries.iter().all(|(it, _)| it.text != key.text);
+                    |(key, _): &(Scalar, Node)| entries.iter().all(|(it, _)| it.text != key.text);
                 let new: Vec<_> = own.into_iter().filter(is_new).collect();
                 entries.extend(new);
             }
@@ -75,8 +75,9 @@ pub(super) fn read(text: Text) -> Flat {
 }
 
 /// Whether the line is a role or a member of one.
-fn add_to_roles(roles: &mut Vec<(Value, Node)>, line: Node) -> bool {
-    let is_member = line.value().is_some_and(|it| is_name(&it.text.replace(['[', ':', ']'], "")));
+fn add_to_roles(roles: &mut Vec<(Scalar, Node)>, line: Node) -> bool {
+    let is_member =
+        line.value().is_some_and(|it| is_key_or_host(&it.text.replace(['[', ':', ']'], "")));
     match (line, roles.last_mut()) {
         (member, Some((_, Node::List(members)))) if is_member => members.push(member),
         (Node::Map(mut entries), _) => match entries.pop() {

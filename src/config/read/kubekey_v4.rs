@@ -2,7 +2,7 @@
 
 use super::{inventory::Inventory, read_settings};
 use crate::config::{
-    model::{Config, Host, Kind, Setting},
+    model::{Config, ConfigKind, ConfiguredHost, Setting},
     text::Text,
     tree::Node,
 };
@@ -15,14 +15,14 @@ const SETTINGS: [(Setting, &str); 4] = [
 ];
 
 pub(super) fn read(text: Text, tree: Option<&Node>) -> Config {
-    let mut config = text.config(Kind::KubeKeyV4);
+    let mut config = text.config(ConfigKind::KubeKeyV4);
     let tree = tree.filter(|tree| tree.at("spec").is_map());
     read_settings(&mut config, text, tree, &SETTINGS);
     let Some(spec) = tree.map(|tree| tree.at("spec")) else { return config };
     for (name, host) in spec.at("hosts").entries() {
         let addresses = ["internal_ipv4", "internal_ipv6"].map(|key| host.at(key).value());
         let addresses = addresses.into_iter().flatten().filter(|it| !it.text.is_empty()).collect();
-        config.hosts.push(Host { name: name.clone(), node_name: None, addresses });
+        config.hosts.push(ConfiguredHost { name: name.clone(), node_name: None, addresses });
     }
     let mut inventory = Inventory::default();
     for (name, group) in spec.at("groups").entries() {
@@ -31,7 +31,7 @@ pub(super) fn read(text: Text, tree: Option<&Node>) -> Config {
         own.hosts.extend(names("hosts"));
         own.children.extend(names("groups").map(|it| it.text));
     }
-    config.groups = inventory.roles(Kind::KubeKeyV4);
+    config.groups = inventory.roles(ConfigKind::KubeKeyV4);
     // The groups are the last thing in the file, so nothing shows that a paste has them all.
     config.is_complete = text.is_file && !config.groups.is_empty() && !spec.has_alias();
     config

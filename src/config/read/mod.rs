@@ -19,7 +19,7 @@ pub(crate) use {kubekey::ROLES, kubekey_flat::SECTIONS};
 use super::{
     check::SYNTAX_BROKEN,
     mistake::Mistake,
-    model::{Config, Kind, Setting, Value},
+    model::{Config, ConfigKind, Scalar, Setting},
     text::{Syntax, Text},
     tree::Node,
 };
@@ -69,15 +69,15 @@ fn yaml(text: Text) -> Option<Config> {
         Err(unparsed) => (None, Some(unparsed)),
     };
     let mut config = match kind {
-        Kind::KubeKeyV1 | Kind::KubeKey => kubekey::read(text, kind, tree.as_ref()),
-        Kind::KubeKeyV4 => kubekey_v4::read(text, tree.as_ref()),
-        Kind::KsInstaller => ks_installer(text),
-        Kind::Kubeadm => kubeadm::read(text, tree.as_ref()),
+        ConfigKind::KubeKeyV1 | ConfigKind::KubeKey => kubekey::read(text, kind, tree.as_ref()),
+        ConfigKind::KubeKeyV4 => kubekey_v4::read(text, tree.as_ref()),
+        ConfigKind::KsInstaller => ks_installer(text),
+        ConfigKind::Kubeadm => kubeadm::read(text, tree.as_ref()),
         _ => ansible::read_yaml(text, kind, tree.as_ref())?,
     };
     let is_template = text.has("{{") || text.has("{%");
     // A paste can lose its indentation, or its end.
-    let is_faithful = |error: &Value| {
+    let is_faithful = |error: &Scalar| {
         let mut deepest = text.lines.iter().filter(|(_, line)| line.starts_with(['\t', ' ']));
         let is_last = text.lines.last().is_some_and(|(number, _)| *number == error.line);
         let keeps_indent = deepest.any(|(_, line)| line.trim_end().ends_with(':'));
@@ -89,12 +89,12 @@ fn yaml(text: Text) -> Option<Config> {
 }
 
 /// `error` has the parser's words, at their line.
-fn broken(syntax: &str, error: &Value) -> Mistake {
+fn broken(syntax: &str, error: &Scalar) -> Mistake {
     Mistake::new(SYNTAX_BROKEN, error).with("syntax", syntax)
 }
 
 /// Told from single lines, so that a document that does not parse has a kind too.
-fn yaml_kind(text: Text) -> Option<Kind> {
+fn yaml_kind(text: Text) -> Option<ConfigKind> {
     let own = |key: &str| {
         let first = text.statements().take(1).map(|(_, line)| line);
         let outer = first.chain(text.lines.iter().map(|(_, line)| line.as_str()));
@@ -106,23 +106,25 @@ fn yaml_kind(text: Text) -> Option<Kind> {
     let has_key = |key: &str| text.statements().any(|(_, line)| line.starts_with(key));
     let api = own("apiVersion:").and_then(|api| api.split_once('/'));
     Some(match (api, own("kind:")) {
-        (Some(("kubekey.kubesphere.io", "v1alpha1")), Some("Cluster")) => Kind::KubeKeyV1,
-        (Some(("kubekey.kubesphere.io", "v1alpha2")), Some("Cluster")) => Kind::KubeKey,
-        (Some(("kubekey.kubesphere.io", "v1")), Some("Config" | "Inventory")) => Kind::KubeKeyV4,
-        (Some(("installer.kubesphere.io", _)), _) => Kind::KsInstaller,
-        (Some(("kubeadm.k8s.io" | "kubelet.config.k8s.io", _)), _) => Kind::Kubeadm,
+        (Some(("kubekey.kubesphere.io", "v1alpha1")), Some("Cluster")) => ConfigKind::KubeKeyV1,
+        (Some(("kubekey.kubesphere.io", "v1alpha2")), Some("Cluster")) => ConfigKind::KubeKey,
+        (Some(("kubekey.kubesphere.io", "v1")), Some("Config" | "Inventory")) => {
+            ConfigKind::KubeKeyV4
+        }
+        (Some(("installer.kubesphere.io", _)), _) => ConfigKind::KsInstaller,
+        (Some(("kubeadm.k8s.io" | "kubelet.config.k8s.io", _)), _) => ConfigKind::Kubeadm,
         _ if own("apiVersion:").is_some() => return None,
-        _ if has_key("roleGroups:") || text.has("internalAddress:") => Kind::KubeKey,
-        _ if own("cgroupDriver:").is_some() => Kind::Kubeadm,
-        _ if has_key("k3s_cluster:") => Kind::K3sAnsible,
-        _ if ansible::KUBESPRAY_KEYS.into_iter().any(has_key) => Kind::Kubespray,
+        _ if has_key("roleGroups:") || text.has("internalAddress:") => ConfigKind::KubeKey,
+        _ if own("cgroupDriver:").is_some() => ConfigKind::Kubeadm,
+        _ if has_key("k3s_cluster:") => ConfigKind::K3sAnsible,
+        _ if ansible::KUBESPRAY_KEYS.into_iter().any(has_key) => ConfigKind::Kubespray,
         _ => return None,
     })
 }
 
 /// kk takes the version of KubeSphere from a label, which is the first `version` in the document.
 fn ks_installer(text: Text) -> Config {
-    let mut config = text.config(Kind::KsInstaller);
+    let mut config = text.config(ConfigKind::KsInstaller);
     let mut labels = text.statements().take_while(|(_, line)| *line != "spec:");
     let version = labels.find(|(_, line)| line.starts_with("version:"));
     let version =
@@ -143,14 +145,15 @@ fn read_settings(config: &mut Config, text: Text, tree: Option<&Node>, paths: &[
 /// The names that one such as `node[1:3]` stands for, or `None` for a range that is not read.
 ///
 /// Ansible keeps the zeros of `[01:03]`, and kk does not.
-fn expand(name: &Value, keeps_zeros: bool) -> Option<Vec<Value>> {
+fn expand(name: &Scalar, keeps_zeros: bool) -> Option<Vec<Scalar>> {
     const LONGEST_RANGE: u32 = 1000;
     let Some((stem, rest)) = name.text.split_once('[') else { return Some(vec![name.clone()]) };
     let (range, ending) = rest.split_once(']').filter(|(_, ending)| !ending.contains('['))?;
     let (first, last) = range.split_once(':')?;
     let (width, ending) = if keeps_zeros { (first.len().min(10), ending) } else { (0, "") };
     let (first, last): (u32, u32) = (first.parse().ok()?, last.parse().ok()?);
-    let named = |number| Value { text: format!("{stem}{number:0width$}{ending}"), line: name.line };
+    let named =
+        |number| Scalar { text: format!("{stem}{number:0width$}{ending}"), line: name.line };
     (last.checked_sub(first)? < LONGEST_RANGE).then(|| (first..=last).map(named).collect())
 }
 

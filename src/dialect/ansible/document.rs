@@ -3,10 +3,10 @@
 //! It is followed line by line, since it can be far too large to hold.
 
 use crate::{
-    Tool::Ansible,
     dialect::token::between,
     event::{Kind, Own, Status},
     input::{Line, Transcript},
+    report::Tool::Ansible,
 };
 
 const DEEPEST: usize = 64;

@@ -19,8 +19,8 @@ use super::{
     wording,
 };
 use crate::{
-    Tool,
     event::{Event, Kind, Own, Role, Status},
+    report::Tool,
     run::Tracker,
     search::{self, Starts},
 };

@@ -2,11 +2,11 @@
 
 use super::result;
 use crate::{
-    Tool::{Ansible, KsInstaller},
     dialect::wording,
     event::{Event, Kind, Own},
     input::{Line, Transcript},
-    run::{Body, Failure, MOST_WITH_TEXT, Tracker},
+    report::Tool::{Ansible, KsInstaller},
+    run::{Body, FailedStep, MOST_WITH_TEXT, Tracker},
 };
 
 /// How many tasks can lie between an error and the task that reports it.
@@ -73,7 +73,7 @@ fn went_on(tracker: &mut Tracker, host: &str) {
     host.clone_into(&mut run.last_host);
     run.closing = None;
     let is_rescued =
-        |failure: &Failure| failure.step_number < run.step.number && failure.is_on(host);
+        |failure: &FailedStep| failure.step_number < run.step.number && failure.is_on(host);
     if let Some(index) = run.failures.iter().position(is_rescued) {
         let failure = run.failures.remove(index);
         run.rescued.retain(|earlier| !earlier.is_on(host));
@@ -85,7 +85,7 @@ fn went_on(tracker: &mut Tracker, host: &str) {
 
 fn fail(tracker: &mut Tracker, host: Option<&str>, line: Line, body: &Transcript) {
     let run = &mut tracker.run;
-    let is_same_loop = |failure: &&mut Failure| {
+    let is_same_loop = |failure: &&mut FailedStep| {
         failure.step_number == run.step.number && failure.host.as_deref() == host
     };
     if let Some(failure) = run.failures.iter_mut().rfind(is_same_loop) {
@@ -98,7 +98,7 @@ fn fail(tracker: &mut Tracker, host: Option<&str>, line: Line, body: &Transcript
     let gives_up = ["fail", "abort", "stop", "error", "stderr", "display", "print"]
         .iter()
         .any(|word| name.contains(word));
-    let is_recent = |earlier: &&Failure| {
+    let is_recent = |earlier: &&FailedStep| {
         earlier.host.as_deref() == host && run.step.number - earlier.step_number <= LEAD_UP_TASKS
     };
     let ignored = run.ignored.iter().filter(|_| only_reports);
@@ -115,7 +115,7 @@ fn section(tracker: &mut Tracker, event: Event) {
     if run.tools.is_empty() || tracker.is_foreign(Ansible) {
         return tracker.text(event);
     }
-    let is_last = |failure: &Failure| {
+    let is_last = |failure: &FailedStep| {
         failure.step_number == run.step.number
             && failure.host.as_ref().is_none_or(|host| *host == run.last_host)
     };
@@ -123,7 +123,7 @@ fn section(tracker: &mut Tracker, event: Event) {
 }
 
 /// An exception's text can be in the foreword alone.
-fn add_foreword(tracker: &mut Tracker, foreword: Option<Failure>) {
+fn add_foreword(tracker: &mut Tracker, foreword: Option<FailedStep>) {
     let error = foreword.as_ref().and_then(|foreword| foreword.text.iter().next());
     if let Some((error, failure)) = error.zip(tracker.run.failures.last_mut())
         && failure.is_on(&tracker.run.last_host)
@@ -135,7 +135,7 @@ fn add_foreword(tracker: &mut Tracker, foreword: Option<Failure>) {
 /// Some lines from inside a result, or any other JSON.
 fn fragment(tracker: &mut Tracker, line: Line, body: &Transcript) {
     let awaits_dump =
-        |failure: &&mut Failure| failure.tool == KsInstaller && failure.within.len() == 1;
+        |failure: &&mut FailedStep| failure.tool == KsInstaller && failure.within.len() == 1;
     if let Some(component) = tracker.run.failures.last_mut().filter(awaits_dump) {
         return component.push_result(body);
     }
@@ -184,7 +184,7 @@ fn name_step(tracker: &mut Tracker, name: &str, line: Line) {
 fn ignore(tracker: &mut Tracker) {
     let run = &mut tracker.run;
     run.closing = None;
-    let in_step = |failure: &Failure| failure.step_number == run.step.number;
+    let in_step = |failure: &FailedStep| failure.step_number == run.step.number;
     let own =
         run.failures.iter().position(|failure| in_step(failure) && failure.is_on(&run.last_host));
     if let Some(index) = own.or_else(|| run.failures.iter().position(in_step)) {
@@ -215,7 +215,7 @@ fn recap(tracker: &mut Tracker, host: &str, failed: bool, line: Line) {
             .map(|index| run.rescued.remove(index));
         let mut failure = rescued
             .or_else(|| run.closing.take())
-            .unwrap_or_else(|| Failure::new(Ansible, line.at.line));
+            .unwrap_or_else(|| FailedStep::new(Ansible, line.at.line));
         failure.host = Some(host.to_owned());
         run.add(failure);
         tracker.aside.push(line);

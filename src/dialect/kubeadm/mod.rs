@@ -17,8 +17,8 @@ use super::{
     wording,
 };
 use crate::{
-    Tool,
     event::{Event, Kind, Own, Role},
+    report::Tool,
     run::Tracker,
     search::Starts,
 };

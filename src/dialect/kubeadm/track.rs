@@ -1,9 +1,9 @@
 //! kubeadm when it is run bare. Its errors have no head, so a failure takes the lines before it.
 
 use crate::{
-    Tool::Kubeadm,
     event::{Event, Kind, Level, Own, Program},
-    run::{Body, Failure, Tracker},
+    report::Tool::Kubeadm,
+    run::{Body, FailedStep, Tracker},
 };
 
 /// Returns whether the event is one of those that are tracked here.
@@ -53,7 +53,8 @@ pub(super) fn event(tracker: &mut Tracker, event: Event) -> bool {
 /// Whether a service's error follows a failure whose last line was not copied.
 fn is_pasted_after(tracker: &mut Tracker, event: Event) -> bool {
     // A preflight check quotes the log of the program that it ran.
-    let quotes_logs = |failure: &Failure| failure.text.iter().any(|it| it.text.contains("[ERROR "));
+    let quotes_logs =
+        |failure: &FailedStep| failure.text.iter().any(|it| it.text.contains("[ERROR "));
     matches!(event.kind, Kind::Log { level: Level::Error | Level::Fatal | Level::Unstated, .. })
         && tracker.run.is_by(Kubeadm)
         && tracker.open_failure().is_some_and(|failure| !quotes_logs(failure))

@@ -21,8 +21,8 @@ use super::{
     wording,
 };
 use crate::{
-    Tool,
-    event::{Event, Kind, Own, Role, Status, Stream},
+    event::{Event, Kind, Own, RecordKind, Role, Status},
+    report::Tool,
     run::Tracker,
     search::Starts,
 };
@@ -128,10 +128,10 @@ fn host_record(input: &str) -> Parsed<'_, Kind<'_>> {
             "skipped" => status(Status::Skipped),
             "retry" => status(Status::Retry),
             "failed" => status(Status::Failed),
-            "message" => Kind::Own(Own::Record { host, stream: Stream::Message }),
-            "stdout" => Kind::Own(Own::Record { host, stream: Stream::Stdout }),
+            "message" => Kind::Own(Own::Record { host, stream: RecordKind::Message }),
+            "stdout" => Kind::Own(Own::Record { host, stream: RecordKind::Stdout }),
             "command" | "stderr" | "rollback" => {
-                Kind::Own(Own::Record { host, stream: Stream::Debug })
+                Kind::Own(Own::Record { host, stream: RecordKind::Debug })
             }
             _ => return None,
         })

@@ -2,11 +2,11 @@
 
 use super::v1;
 use crate::{
-    Tool::KubeKey,
     dialect::wording,
-    event::{Event, Kind, Own, Status, Stream},
+    event::{Event, Kind, Own, RecordKind, Status},
     input::Line,
-    run::{Body, Failure, MOST_WITH_TEXT, Tracker},
+    report::Tool::KubeKey,
+    run::{Body, FailedStep, MOST_WITH_TEXT, Tracker},
     search,
 };
 
@@ -93,7 +93,7 @@ fn adopt_headless(tracker: &mut Tracker, event: Event) {
     } else if continues
         && (is_first || tracker.command.is_some() || tracker.boundary < tracker.last_output)
     {
-        let mut attempt = Failure::new(KubeKey, tracker.boundary);
+        let mut attempt = FailedStep::new(KubeKey, tracker.boundary);
         attempt.doubt = Some(0..0);
         tracker.loose.within(tracker.boundary..).for_each(|line| attempt.text.push(line));
         if attempt.has_text() {
@@ -103,10 +103,11 @@ fn adopt_headless(tracker: &mut Tracker, event: Event) {
     }
 }
 
-fn open_record(tracker: &mut Tracker, host: &str, stream: Stream, line: Line) {
-    tracker.body = match attempt(tracker, host, line).filter(|_| stream != Stream::Debug) {
+fn open_record(tracker: &mut Tracker, host: &str, stream: RecordKind, line: Line) {
+    tracker.body = match attempt(tracker, host, line).filter(|_| stream != RecordKind::Debug) {
         Some(index) => {
-            if let (Some(lines), Stream::Message) = (&mut tracker.run.attempts[index].doubt, stream)
+            if let (Some(lines), RecordKind::Message) =
+                (&mut tracker.run.attempts[index].doubt, stream)
             {
                 *lines = line.at.line..u64::MAX;
             }
@@ -115,7 +116,7 @@ fn open_record(tracker: &mut Tracker, host: &str, stream: Stream, line: Line) {
         None => Body::Aside,
     };
     for (index, attempt) in tracker.run.attempts.iter_mut().enumerate() {
-        let is_open = tracker.body == Body::Attempt(index) && stream == Stream::Message;
+        let is_open = tracker.body == Body::Attempt(index) && stream == RecordKind::Message;
         if let Some(lines) =
             attempt.doubt.as_mut().filter(|lines| !is_open && lines.end == u64::MAX)
         {
@@ -127,7 +128,7 @@ fn open_record(tracker: &mut Tracker, host: &str, stream: Stream, line: Line) {
 /// The index of this host's attempt at the current step, if there is room for one.
 fn attempt(tracker: &mut Tracker, host: &str, line: Line) -> Option<usize> {
     // KubeKey calls its own machine `localhost` in notices and `LocalHost` in errors.
-    let is_host = |attempt: &Failure| {
+    let is_host = |attempt: &FailedStep| {
         attempt.host.as_ref().is_some_and(|name| name.eq_ignore_ascii_case(host))
     };
     if let Some(index) = tracker.run.attempts.iter().position(is_host) {
@@ -143,7 +144,7 @@ fn attempt(tracker: &mut Tracker, host: &str, line: Line) -> Option<usize> {
 
 fn settle_host(tracker: &mut Tracker, host: &str, status: Status, event: Event) {
     if matches!(status, Status::Ok | Status::Skipped) {
-        let is_settled = |attempt: &Failure| match &attempt.host {
+        let is_settled = |attempt: &FailedStep| match &attempt.host {
             Some(name) => name.eq_ignore_ascii_case(host),
             None => status == Status::Ok && attempt.doubt.is_some(),
         };
@@ -169,8 +170,8 @@ fn settle_host(tracker: &mut Tracker, host: &str, status: Status, event: Event) 
 }
 
 /// This host's attempt, now known to have failed, with any lines whose host was not pasted.
-fn take_attempt(tracker: &mut Tracker, host: &str, line: Line) -> Failure {
-    let mut take = |wanted: &dyn Fn(&Failure) -> bool| {
+fn take_attempt(tracker: &mut Tracker, host: &str, line: Line) -> FailedStep {
+    let mut take = |wanted: &dyn Fn(&FailedStep) -> bool| {
         tracker.run.attempts.iter().position(wanted).map(|index| tracker.run.attempts.remove(index))
     };
     let own =
@@ -210,7 +211,7 @@ fn close(tracker: &mut Tracker, within: [Option<&str>; 2], task: Option<&str>, l
 
 /// A host's entry in the closing error, or an error that ends the run by itself.
 fn entry(tracker: &mut Tracker, host: Option<&str>, task: Option<&str>, event: Event) {
-    let is_same = |failure: &Failure| match host {
+    let is_same = |failure: &FailedStep| match host {
         Some(host) => failure.is_on(host),
         // KubeKey v1 repeats its error as it exits.
         None => event.time.is_none(),

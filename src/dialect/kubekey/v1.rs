@@ -3,11 +3,11 @@
 use nom::{Parser, combinator::opt, sequence::delimited};
 
 use crate::{
-    Tool::KubeKey,
     dialect::token::{
         Parsed, between, clock_and_zone, letters, literal, spaces, starts_with_any, word,
     },
-    event::{Kind, Own, Stream},
+    event::{Kind, Own, RecordKind},
+    report::Tool::KubeKey,
 };
 
 /// A record as on a terminal, `INFO[13:21:30 UTC] …`, or as in a file, `time="13:21:30 UTC" level=info …`.
@@ -58,7 +58,7 @@ pub(super) fn node_field(text: &str) -> Option<&str> {
 pub(super) fn untimed(text: &str) -> Option<Kind<'_>> {
     if text.starts_with('[') && text.ends_with("] MSG:") {
         let host = between(text, "[", ']')?.rsplit(' ').next()?;
-        Some(Kind::Own(Own::Record { host, stream: Stream::Debug }))
+        Some(Kind::Own(Own::Record { host, stream: RecordKind::Debug }))
     } else if text.ends_with(": interrupted by error") {
         Some(Kind::Own(Own::Closing { pipeline: None, module: None, task: None }))
     } else if text.starts_with("Error: Failed to ") && !text.starts_with("Error: Failed to render")

@@ -3,9 +3,9 @@
 use nom::{Parser, sequence::separated_pair};
 
 use crate::{
-    Tool::KubeKey,
     dialect::token::{between, host_tag, letters, spaces},
     event::{Kind, Own, Status},
+    report::Tool::KubeKey,
 };
 
 /// What follows `[Playbook name]`.

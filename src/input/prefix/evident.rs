@@ -1,7 +1,7 @@
 //! The fields, besides a time, that are a recorder's on the face of it. One line is enough to see them.
 
 use super::time::after_time;
-use crate::input::shape::is_name;
+use crate::input::shape::is_host_or_unit;
 
 const FRAMES: [char; 3] = ['│', '┃', '║'];
 /// No field is looked for further into a line.
@@ -20,7 +20,7 @@ pub(super) fn after_tag(text: &str) -> Option<&str> {
     let Some(inner) = text.strip_prefix('[') else { return text.strip_prefix("##[error]") };
     let (path, rest) = inner.split_at(inner.bytes().take(LONGEST).position(|byte| byte == b']')?);
     let is_path = path.bytes().filter(|byte| *byte == b'/').count() == 2
-        && path.split('/').all(is_name)
+        && path.split('/').all(is_host_or_unit)
         && !path.starts_with(|c: char| c.is_ascii_digit());
     after_gap(&rest[1..]).filter(|_| is_path)
 }
@@ -55,7 +55,7 @@ pub(super) fn sender(text: &str) -> Option<(&str, &str)> {
     let pid = rest.strip_prefix('[')?.strip_prefix(|c: char| c.is_ascii_digit())?;
     let rest = after_gap(pid.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix("]:")?)?;
     let (host, program) = names.split_once(' ').unwrap_or((&names[..0], names));
-    is_name(program).then_some((host, rest))
+    is_host_or_unit(program).then_some((host, rest))
 }
 
 pub(super) fn after_gap(text: &str) -> Option<&str> {

@@ -8,7 +8,7 @@ use super::{
 use crate::{
     input::{
         Opening, Opens,
-        shape::{after_like, begin_with_like_words, first_word, is_name},
+        shape::{after_like, begin_with_like_words, first_word, is_host_or_unit},
     },
     search,
 };
@@ -39,7 +39,7 @@ enum Look {
 }
 
 /// A line's start that may be a label, and what speaks for it.
-struct Candidate<'a> {
+struct PossibleLabel<'a> {
     text: &'a str,
     rest: &'a str,
     is_indented: bool,
@@ -64,7 +64,7 @@ impl Label {
             Opening::Unknown => {
                 let is_indented = text.len() < line.len();
                 let candidates =
-                    ends(text).map(|end| Candidate::new(text, end, is_indented, around));
+                    ends(text).map(|end| PossibleLabel::new(text, end, is_indented, around));
                 let mut short = candidates.take_while(|it| it.shared > 0 || it.words() <= 3);
                 short.find(|candidate| candidate.is_label(opens))?.text
             }
@@ -92,11 +92,11 @@ pub(super) fn host(label: &str) -> Option<&str> {
     let (name, port) = last.split_once(':')?;
     let is_address = name.parse::<std::net::Ipv4Addr>().is_ok();
     let host = before.filter(|word| *word != "==>").unwrap_or(name);
-    let is_host = is_name(host) && host.contains(|c: char| c.is_ascii_alphabetic());
+    let is_host = is_host_or_unit(host) && host.contains(|c: char| c.is_ascii_alphabetic());
     (is_address || (is_host && port.is_empty() && !name.ends_with(')'))).then_some(host)
 }
 
-impl<'a> Candidate<'a> {
+impl<'a> PossibleLabel<'a> {
     fn new(line: &'a str, end: usize, is_indented: bool, around: &[&str]) -> Self {
         let (text, rest) = line.split_at(end);
         let (mut shared, mut parts) = (0, false);
@@ -177,14 +177,16 @@ impl<'a> Candidate<'a> {
         let is_number = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
         match (self.text.strip_suffix(':'), self.text.strip_suffix(['|', '│'])) {
             (Some(name), _) if self.rest.starts_with(' ') => match name.strip_prefix("==> ") {
-                Some(name) => is_name(name),
-                None => is_name(name) && name.ends_with(char::is_numeric) && self.is_on_all,
+                Some(name) => is_host_or_unit(name),
+                None => is_host_or_unit(name) && name.ends_with(char::is_numeric) && self.is_on_all,
             },
             (Some(name), _) => {
                 is_number(name) && self.is_on_all && !self.rest.starts_with(char::is_numeric)
             }
             (_, Some(name)) => {
-                name.ends_with(' ') && is_name(name.trim_ascii_end()) && !self.rest.contains(" | ")
+                name.ends_with(' ')
+                    && is_host_or_unit(name.trim_ascii_end())
+                    && !self.rest.contains(" | ")
             }
             _ => is_number(self.text) && self.rest.starts_with('\t'),
         }

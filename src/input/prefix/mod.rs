@@ -11,7 +11,7 @@ mod time;
 use super::{
     Opening, Opens,
     shape::{after_like, begin_with_like_words},
-    window::Row,
+    window::InputRow,
 };
 use label::Label;
 
@@ -41,7 +41,7 @@ impl Prefixes {
         Self { opens, labels: Vec::new(), lines: 0 }
     }
 
-    pub(super) fn remove(&mut self, text: &str, rows: &mut [Row], is_last: bool) {
+    pub(super) fn remove(&mut self, text: &str, rows: &mut [InputRow], is_last: bool) {
         let stride = if self.lines < STUDIED_LINES || is_last { 1 } else { STRIDE };
         self.lines = self.lines.saturating_add(rows.len());
         // For each row, a bit for each label that it has lost. The same text again is the line's own.
@@ -61,7 +61,7 @@ impl Prefixes {
         self.labels.retain(|_| bits.next() == Some(true));
     }
 
-    fn remove_evident(&self, text: &str, rows: &mut [Row], stride: usize) {
+    fn remove_evident(&self, text: &str, rows: &mut [InputRow], stride: usize) {
         // The row above, if it lost a field.
         let mut above = None;
         // Where the last journal lines named their hosts and units, which spares parsing the next ones.
@@ -150,7 +150,7 @@ impl Prefixes {
             || !(is_whole_line() || around.into_iter().flatten().any(shows_recorder))
     }
 
-    fn find_labels(&mut self, text: &str, rows: &[Row], stride: usize) {
+    fn find_labels(&mut self, text: &str, rows: &[InputRow], stride: usize) {
         let mut around = Vec::with_capacity(2 * REACH);
         for (at, row) in rows.iter().enumerate().step_by(stride) {
             let line = row.text(text);
@@ -170,7 +170,7 @@ impl Prefixes {
     }
 
     /// Returns whether any row lost a label.
-    fn remove_labels(&self, text: &str, rows: &mut [Row], lost: &mut [u32]) -> bool {
+    fn remove_labels(&self, text: &str, rows: &mut [InputRow], lost: &mut [u32]) -> bool {
         let mut has_removed = false;
         for (index, label) in self.labels.iter().enumerate() {
             for (row, lost) in rows.iter_mut().zip(&mut *lost) {
@@ -206,7 +206,7 @@ fn may_start_field(line: &[u8]) -> bool {
 }
 
 /// Narrows a row to `line`. That and `host` are slices of the window's `text`.
-fn keep(row: &mut Row, text: &str, line: &str, host: Option<&str>) {
+fn keep(row: &mut InputRow, text: &str, line: &str, host: Option<&str>) {
     let span_of = |part: &str| {
         let start = part.as_ptr().addr() - text.as_ptr().addr();
         start..start + part.len()

@@ -15,7 +15,10 @@ use super::{
     plan::{self, Numbered},
     words,
 };
-use crate::{Finding, Language, Outcome, Report, Severity, Step, messages::say};
+use crate::{
+    messages::say,
+    report::{Finding, Language, Outcome, Report, Severity, Step},
+};
 
 /// Below this, the labels would leave no room for the text.
 const MIN_WIDTH: usize = 30;

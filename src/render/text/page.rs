@@ -17,7 +17,7 @@ const COMMAND: Style = AnsiColor::Cyan.on_default();
 const PROSE_WIDTH: usize = 100;
 
 /// A piece of a row.
-pub(super) type Piece<'a> = (Style, &'a str);
+pub(super) type RowPiece<'a> = (Style, &'a str);
 
 pub(super) struct Page {
     pub(super) text: String,
@@ -33,7 +33,7 @@ impl Page {
     }
 
     /// Adds one row, however wide.
-    pub(super) fn row(&mut self, pieces: &[Piece]) {
+    pub(super) fn row(&mut self, pieces: &[RowPiece]) {
         for &(style, text) in pieces.iter().filter(|(_, text)| !text.is_empty()) {
             let style = if self.colour { style } else { NORMAL };
             self.text += &format!("{style}{}{style:#}", plain::line(text));
@@ -45,12 +45,12 @@ impl Page {
     }
 
     /// Adds `lead`, then `text` wrapped so that its rows line up after `lead`.
-    pub(super) fn hanging(&mut self, lead: &[Piece], (style, text): Piece) {
+    pub(super) fn hanging(&mut self, lead: &[RowPiece], (style, text): RowPiece) {
         self.marked(lead, (NORMAL, ""), (style, text));
     }
 
     /// Like [`Page::hanging`], with a `mark` in its own style before the text.
-    pub(super) fn marked(&mut self, lead: &[Piece], mark: Piece, (style, text): Piece) {
+    pub(super) fn marked(&mut self, lead: &[RowPiece], mark: RowPiece, (style, text): RowPiece) {
         let indent = " ".repeat(lead.iter().map(|(_, text)| wrap::width(text)).sum());
         let columns = self.width.min(PROSE_WIDTH).saturating_sub(indent.len());
         let text = format!("{}{}", mark.1, plain::line(text));

@@ -6,10 +6,10 @@ use super::{
     wrap,
 };
 use crate::{
-    Language,
     advise::rulings::Ruling,
     messages::say,
     render::{plain, words},
+    report::Language,
 };
 
 const INDENT: &str = "  ";

@@ -8,7 +8,7 @@ use super::{
     page::{ALARM, FAINT, NORMAL, Page},
     wrap,
 };
-use crate::{Evidence, render::plain};
+use crate::{render::plain, report::Evidence};
 
 /// A long telling part may stretch a snippet to this many rows.
 const MAX_MARKED_ROWS: usize = 5;
@@ -42,7 +42,7 @@ impl Snippet<'_> {
         // Underlining row after row would single out nothing, and be hard to read.
         let underline =
             self.label.is_some() && rows.iter().filter(|row| !row.marked.is_empty()).count() <= 2;
-        for (index, Row { text, marked }) in rows.iter().enumerate() {
+        for (index, SnippetRow { text, marked }) in rows.iter().enumerate() {
             let (before, telling) = (&text[..marked.start], &text[marked.clone()]);
             let after = &text[marked.end..];
             page.row(&[(FAINT, &gutter), (NORMAL, before), (ALARM, telling), (NORMAL, after)]);
@@ -61,13 +61,13 @@ impl Snippet<'_> {
 }
 
 /// A row of a message, and the bytes of it to underline.
-struct Row {
+struct SnippetRow {
     text: String,
     marked: Range<usize>,
 }
 
 /// The message's rows around its telling part, with an ellipsis where more was left out.
-fn window(evidence: &Evidence, columns: usize, max_rows: usize) -> Vec<Row> {
+fn window(evidence: &Evidence, columns: usize, max_rows: usize) -> Vec<SnippetRow> {
     let (text, span) = safe_message(evidence);
     let mut rows = wrap::rows(&text, columns, span.clone());
     if rows.len() > max_rows {
@@ -87,7 +87,7 @@ fn window(evidence: &Evidence, columns: usize, max_rows: usize) -> Vec<Row> {
             let place =
                 |offset: usize| offset.clamp(row.start, row.end) - row.start + opening.len();
             let marked = place(span.start)..place(span.end);
-            Row { text: format!("{opening}{}{closing}", &text[row]), marked }
+            SnippetRow { text: format!("{opening}{}{closing}", &text[row]), marked }
         })
         .collect()
 }

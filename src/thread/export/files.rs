@@ -20,7 +20,7 @@ const NOT_POSTS: [&str; 13] =
 
 /// The files under some paths, each once, whatever the order of the paths.
 #[derive(Debug, Default)]
-pub(crate) struct Files {
+pub(crate) struct ExportFiles {
     /// From where a file really is to the first of its names in sort order.
     names: BTreeMap<PathBuf, PathBuf>,
     /// Hidden files and folders, pictures and the like.
@@ -28,7 +28,7 @@ pub(crate) struct Files {
     errors: Vec<ExportError>,
 }
 
-impl Files {
+impl ExportFiles {
     /// Looks through `paths`, where `-` is standard input. In a folder, `output` is passed over.
     pub(crate) fn find(paths: &[PathBuf], output: Option<&Path>) -> Self {
         let mut files = Self::default();

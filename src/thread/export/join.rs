@@ -47,7 +47,7 @@ impl Piece {
         };
         let withdrawn = self.withdrawn_post.map(|id| (id, None));
         let posts = Posts::of(posts.into_iter().map(version).chain(withdrawn).collect());
-        let facts = Facts {
+        let facts = ThreadFacts {
             repository,
             url: url.map(|url| (self.as_of, url)),
             title: (!title.is_empty()).then_some((self.as_of, title)),
@@ -60,7 +60,7 @@ impl Piece {
             source: (!opens, place.clone()),
             posts,
         };
-        Part { key: Key { forum, site: self.site, id }, facts: Box::new(facts) }
+        Part { key: ThreadKey { forum, site: self.site, id }, facts: Box::new(facts) }
     }
 }
 
@@ -72,12 +72,12 @@ pub(super) fn hash(value: &impl Hash) -> u64 {
 
 /// A [`Piece`] that is ready for joining.
 pub(crate) struct Part<T> {
-    key: Key,
-    facts: Box<Facts<T>>,
+    key: ThreadKey,
+    facts: Box<ThreadFacts<T>>,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Key {
+struct ThreadKey {
     forum: Forum,
     site: String,
     id: String,
@@ -86,7 +86,7 @@ struct Key {
 type AsOf = Option<SystemTime>;
 
 /// Each fact that can change leads with its date, so that the greatest is the newest.
-struct Facts<T> {
+struct ThreadFacts<T> {
     repository: Option<String>,
     url: Option<(AsOf, String)>,
     title: Option<(AsOf, String)>,
@@ -139,7 +139,7 @@ struct Version<T> {
     kept: T,
 }
 
-impl<T> Facts<T> {
+impl<T> ThreadFacts<T> {
     fn merge(&mut self, other: Self) {
         fn keep_greater<V: Ord>(ours: &mut V, theirs: V) {
             if theirs > *ours {
@@ -161,7 +161,7 @@ impl<T> Facts<T> {
         self.posts.merge(other.posts);
     }
 
-    fn into_thread(mut self, key: Key) -> Joined<T> {
+    fn into_thread(mut self, key: ThreadKey) -> Joined<T> {
         let absolute = |url: String| match (url.starts_with('/'), key.forum) {
             (true, Forum::Flarum | Forum::Discourse) => {
                 (!key.site.is_empty()).then(|| format!("{}{url}", key.site))
@@ -224,7 +224,7 @@ pub(crate) struct Joined<T> {
 }
 
 /// The threads seen so far.
-pub(crate) struct Joiner<T>(BTreeMap<Key, Box<Facts<T>>>);
+pub(crate) struct Joiner<T>(BTreeMap<ThreadKey, Box<ThreadFacts<T>>>);
 
 impl<T> Default for Joiner<T> {
     fn default() -> Self {
@@ -263,9 +263,9 @@ impl<T> Joiner<T> {
         let Some(site) = only.or(base_url).map(|site| site.trim_end_matches('/').to_owned()) else {
             return;
         };
-        let is_nameless = |key: &Key, _: &mut _| key.forum == forum && key.site.is_empty();
+        let is_nameless = |key: &ThreadKey, _: &mut _| key.forum == forum && key.site.is_empty();
         for (key, facts) in self.0.extract_if(.., is_nameless).collect::<Vec<_>>() {
-            self.add(Part { key: Key { site: site.clone(), ..key }, facts });
+            self.add(Part { key: ThreadKey { site: site.clone(), ..key }, facts });
         }
     }
 }

@@ -23,7 +23,7 @@ use std::sync::Arc;
 use self::{
     join::Joiner,
     record::{Place, Record},
-    shape::Item,
+    shape::ExportItem,
 };
 use super::Thread;
 
@@ -56,7 +56,7 @@ impl Thread {
         json: impl AsRef<[u8]>,
         base_url: Option<&str>,
     ) -> Result<Vec<Self>, ExportError> {
-        let records = json::Records::new(Arc::from("JSON"), json.as_ref());
+        let records = json::JsonRecords::new(Arc::from("JSON"), json.as_ref());
         let (threads, errors) = whole_threads(records, base_url);
         errors.into_iter().next().map_or(Ok(threads), Err)
     }
@@ -76,9 +76,9 @@ pub(crate) fn whole_threads(
         let Ok(record) = record.map_err(|error| errors.push(error)) else { continue };
         for item in shape::items(record.content) {
             match item {
-                Item::Piece(piece) => joiner.add(piece.keep(&record.place, |_| ())),
-                Item::Skipped(_) => {}
-                Item::Bad(problem) => errors.push(record.place.error(problem)),
+                ExportItem::Piece(piece) => joiner.add(piece.keep(&record.place, |_| ())),
+                ExportItem::Skipped(_) => {}
+                ExportItem::Bad(problem) => errors.push(record.place.error(problem)),
             }
         }
     }

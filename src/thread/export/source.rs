@@ -12,7 +12,7 @@ use memchr::memmem;
 use super::{
     ExportError, json,
     record::{self, Content, Place, Record},
-    table::{Layout, Rows},
+    table::{Rows, TableLayout},
 };
 use crate::{
     input::{
@@ -56,9 +56,9 @@ fn open<'a>(place: &Place, reader: impl Read + Send + 'a) -> Result<Records<'a>,
     // etcd and others log in JSON, so a saved log is an export only if it has an export's keys.
     let is_json = starts_like_json(head) && (!is_post || has_export_key(head));
     if is_json || matches!(extension, "json" | "jsonl" | "ndjson") {
-        return Ok(Box::new(json::Records::new(file, reader)));
+        return Ok(Box::new(json::JsonRecords::new(file, reader)));
     }
-    match Layout::find(head) {
+    match TableLayout::find(head) {
         Some(layout) if is_table || (layout.title_lines == 0 && layout.columns > 1) => {
             return Ok(Box::new(Rows::new(file, BufReader::new(reader), layout)));
         }

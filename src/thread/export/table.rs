@@ -21,13 +21,13 @@ const MAX_COLUMNS: usize = 16_384;
 
 /// Where a table's header is, and what separates its cells.
 #[derive(Clone, Copy)]
-pub(super) struct Layout {
+pub(super) struct TableLayout {
     pub(super) title_lines: usize,
     pub(super) columns: usize,
     separator: u8,
 }
 
-impl Layout {
+impl TableLayout {
     /// Finds the header with a `body` column in the first bytes of a file.
     pub(super) fn find(head: &[u8]) -> Option<Self> {
         let lines = head.split(|byte| *byte == b'\n').take(MAX_TITLE_LINES);
@@ -58,12 +58,12 @@ pub(super) struct Rows<R> {
     file: Arc<str>,
     reader: Option<R>,
     parser: csv_core::Reader,
-    layout: Layout,
+    layout: TableLayout,
     headings: Vec<String>,
 }
 
 impl<R: BufRead> Rows<R> {
-    pub(super) fn new(file: Arc<str>, reader: R, layout: Layout) -> Self {
+    pub(super) fn new(file: Arc<str>, reader: R, layout: TableLayout) -> Self {
         let parser = ReaderBuilder::new().delimiter(layout.separator).build();
         Self { file, reader: Some(reader), parser, layout, headings: Vec::new() }
     }

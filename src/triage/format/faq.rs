@@ -5,7 +5,7 @@ use crate::{
     messages::say,
     render::{markdown, quote::prose},
     report::{Finding, Language},
-    triage::summary::{Group, Summary},
+    triage::summary::{CauseGroup, Summary},
 };
 
 const TOP: usize = 10;
@@ -28,7 +28,7 @@ pub(super) fn page(summary: &Summary, Style { language, top, .. }: Style) -> Str
     page
 }
 
-fn entry(group: &Group, language: Language) -> Option<String> {
+fn entry(group: &CauseGroup, language: Language) -> Option<String> {
     let (finding, threads) = (general(group.advice.as_ref()?, language), group.threads);
     let count = say!(language, triage.faq_threads, threads);
     let mut blocks = vec![format!("## {}", prose(&finding.title)), count];

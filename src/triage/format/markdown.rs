@@ -8,7 +8,7 @@ use crate::{
     triage::{
         changes::{Change, Changes, Direction},
         row::Cause,
-        summary::{Group, Link, Summary},
+        summary::{CauseGroup, Summary, ThreadLink},
     },
 };
 
@@ -51,9 +51,9 @@ pub(super) fn summary(summary: &Summary, style: Style) -> String {
         say!(language, triage.unknown_hint),
         &clusters,
         |(message, group)| {
-            let Group { threads, open, unanswered, .. } = group;
+            let CauseGroup { threads, open, unanswered, .. } = group;
             let counts = say!(language, triage.counts, threads, open, unanswered);
-            let with_source = |to: &Link| match to.url {
+            let with_source = |to: &ThreadLink| match to.url {
                 Some(_) => format!("{} ({})", link(to), code_span(&to.source)),
                 None => link(to),
             };
@@ -140,14 +140,14 @@ impl Draft<'_> {
     }
 
     /// It holds only ids and numbers, because a `|` ends a cell even inside code.
-    fn table(&self, causes: &[(&str, &Group)]) -> String {
+    fn table(&self, causes: &[(&str, &CauseGroup)]) -> String {
         let months = self.summary.months(TREND_MONTHS);
         let span = months.first().zip(months.last()).map(|(from, to)| format!(" ({from} – {to})"));
         let span = span.unwrap_or_default();
         let mut table = say!(self.language, triage.table_head, span);
         table += "\n|---|--:|--:|--:|---|";
         for (id, group) in causes.iter().take(self.top) {
-            let Group { threads, open, unanswered, .. } = group;
+            let CauseGroup { threads, open, unanswered, .. } = group;
             let name = code_span(id) + &self.new_mark(group);
             let trend = code_span(&sparkline(&group.trend(&months)));
             table += &format!("\n| {name} | {threads} | {open} | {unanswered} | {trend} |");
@@ -155,7 +155,7 @@ impl Draft<'_> {
         table
     }
 
-    fn new_mark(&self, group: &Group) -> String {
+    fn new_mark(&self, group: &CauseGroup) -> String {
         if self.summary.is_new(group) {
             format!(" **{}**", say!(self.language, triage.new))
         } else {
@@ -165,12 +165,12 @@ impl Draft<'_> {
 }
 
 /// A group's versions and threads, as an inner list.
-fn details(group: &Group, link: impl Fn(&Link) -> String) -> String {
+fn details(group: &CauseGroup, link: impl Fn(&ThreadLink) -> String) -> String {
     let versions: Vec<_> = group.versions(6).iter().map(|version| code_span(version)).collect();
     let lines = (!versions.is_empty()).then(|| versions.join(", "));
     lines.into_iter().chain(group.examples.iter().map(link)).map(|l| format!("\n  - {l}")).collect()
 }
 
-fn link(to: &Link) -> String {
+fn link(to: &ThreadLink) -> String {
     super::link::link(&to.title, to.url.as_deref(), &to.source)
 }

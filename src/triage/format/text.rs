@@ -10,7 +10,7 @@ use crate::{
     triage::{
         changes::{Change, Changes, Direction},
         row::Cause,
-        summary::{Group, Link, Summary},
+        summary::{CauseGroup, Summary, ThreadLink},
     },
 };
 
@@ -34,7 +34,7 @@ pub(super) fn summary(summary: &Summary, style: Style) -> String {
 
     let skews = summary.tally.skews();
     screen.list(&skews, TOP_CAUSES, say!(language, triage.skews), false, |screen, skew| {
-        screen.clipped(ALARM, &screen.name(&skew.cause));
+        screen.cut_to_width(ALARM, &screen.name(&skew.cause));
         screen.indented(&skew.shares(&skew.value, language));
     });
     if !skews.is_empty() {
@@ -45,7 +45,7 @@ pub(super) fn summary(summary: &Summary, style: Style) -> String {
     let causes = summary.causes();
     screen.list(&causes, TOP_CAUSES, say!(language, triage.causes), true, |screen, (id, group)| {
         screen.counts(id, group);
-        screen.clipped(NORMAL, &format!("  {}", group.title(language)));
+        screen.cut_to_width(NORMAL, &format!("  {}", group.title(language)));
         screen.detail(&group.versions(4).join(", "));
         group.examples.iter().take(1).for_each(|link| screen.link(link, &link.title));
     });
@@ -114,11 +114,11 @@ impl Screen<'_> {
 
     fn detail(&mut self, text: &str) {
         if !text.is_empty() {
-            self.clipped(FAINT, &format!("  {text}"));
+            self.cut_to_width(FAINT, &format!("  {text}"));
         }
     }
 
-    fn clipped(&mut self, style: anstyle::Style, text: &str) {
+    fn cut_to_width(&mut self, style: anstyle::Style, text: &str) {
         self.row(style, &wrap::clip(&plain::line(text), self.width));
     }
 
@@ -145,7 +145,10 @@ impl Screen<'_> {
                 let direction = direction.name(language);
                 let gap = " ".repeat("rising".len().saturating_sub(wrap::width(direction)));
                 let name = screen.name(cause);
-                screen.clipped(NORMAL, &format!("{direction}{gap} {before:>3} → {now:<3} {name}"));
+                screen.cut_to_width(
+                    NORMAL,
+                    &format!("{direction}{gap} {before:>3} → {now:<3} {name}"),
+                );
             });
         }
         if all.iter().all(Vec::is_empty) {
@@ -154,7 +157,7 @@ impl Screen<'_> {
     }
 
     /// An address is never cut, so that it can be opened.
-    fn link(&mut self, link: &Link, note: &str) {
+    fn link(&mut self, link: &ThreadLink, note: &str) {
         let place = link.url.as_ref().unwrap_or(&link.source);
         let note = if note == place { "" } else { note };
         let room = self.width.saturating_sub(wrap::width(place) + 4);
@@ -198,7 +201,7 @@ impl Screen<'_> {
     }
 
     /// Adds a group's row. A long name runs on into a second.
-    fn counts(&mut self, name: &str, group: &Group) {
+    fn counts(&mut self, name: &str, group: &CauseGroup) {
         let mut name = plain::line(name).into_owned();
         if self.summary.is_new(group) {
             name = format!("[{}] {name}", say!(self.style.language, triage.new));

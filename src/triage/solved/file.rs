@@ -5,7 +5,7 @@ use std::{fs::File, path::Path};
 use anyhow::{Context, Result, anyhow, bail};
 use serde::Deserialize;
 
-use super::{Entry, Solution, Solved, SolvedThread};
+use super::{PossibleTwin, Solution, Solved, SolvedThread};
 use crate::{
     redact::redact,
     report::Report,
@@ -43,7 +43,9 @@ impl Solved {
                 source: row.source,
                 solution: Solution { answer: redact(&solution.answer), ..solution },
             };
-            Entry::new(thread, &row.report, database).into_iter().for_each(|it| solved.add(it));
+            PossibleTwin::new(thread, &row.report, database)
+                .into_iter()
+                .for_each(|it| solved.add(it));
         }
         Ok(solved)
     }

@@ -78,7 +78,7 @@ const MIN_TELLING_WORDS: usize = 3;
 
 /// Twins have the same key.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Key {
+pub(super) struct TwinKey {
     /// The signature's id, where one names the cause.
     cause: Option<String>,
     /// What the cause is about, such as the missing program. With no cause, the whole message.
@@ -87,7 +87,7 @@ pub(super) struct Key {
 
 #[derive(Debug, PartialEq)]
 pub(super) struct Likeness {
-    pub(super) key: Key,
+    pub(super) key: TwinKey,
     /// Whether the log itself states the cause.
     is_sure: bool,
     /// The words of the message, less what differs between posters.
@@ -106,7 +106,7 @@ impl Likeness {
         let message = words(quoted, &hosts);
         let entry = database.find(&finding.id).map(|id| database.entry(id));
         let key = match entry.and_then(|entry| Some((entry, entry.signature()?))) {
-            Some((entry, signature)) if signature.is == Is::Cause => Key {
+            Some((entry, signature)) if signature.is == Is::Cause => TwinKey {
                 cause: Some(entry.id.to_string()),
                 words: subject(finding, signature, report, &hosts),
             },
@@ -115,12 +115,12 @@ impl Likeness {
             }
             // It is the cause by a signature that is not loaded now.
             None if finding.confidence == Confidence::High => {
-                Key { cause: Some(finding.id.clone()), words: message.clone() }
+                TwinKey { cause: Some(finding.id.clone()), words: message.clone() }
             }
             _ => {
                 let telling = message.iter().filter(|word| VAGUE.binary_search(&&***word).is_err());
                 (telling.count() >= MIN_TELLING_WORDS).then_some(())?;
-                Key { cause: None, words: message.clone() }
+                TwinKey { cause: None, words: message.clone() }
             }
         };
         let Environment { kubekey, kubernetes, kubesphere, os, .. } = &report.environment;

@@ -42,12 +42,12 @@ pub(crate) struct SolvedThread {
 
 /// A solved thread that is ready for [`Solved::add`].
 #[derive(Debug, PartialEq)]
-pub(super) struct Entry {
+pub(super) struct PossibleTwin {
     likeness: Likeness,
     thread: SolvedThread,
 }
 
-impl Entry {
+impl PossibleTwin {
     /// `None` if `report` is too vague to have a twin.
     pub(super) fn new(thread: SolvedThread, report: &Report, database: &Database) -> Option<Self> {
         Some(Self { likeness: Likeness::of(report, database)?, thread })
@@ -57,7 +57,7 @@ impl Entry {
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Solved {
     /// Oldest first.
-    entries: Vec<Entry>,
+    entries: Vec<PossibleTwin>,
     /// The places of the entries on each of their [`shelves`].
     shelves: HashMap<u64, Vec<usize>>,
 }
@@ -74,7 +74,7 @@ fn shelves(Likeness { key, message, versions, .. }: &Likeness) -> [u64; 3] {
 
 impl Solved {
     /// Adds a thread that is newer than those before it.
-    pub(super) fn add(&mut self, entry: Entry) {
+    pub(super) fn add(&mut self, entry: PossibleTwin) {
         for shelf in shelves(&entry.likeness) {
             self.shelves.entry(shelf).or_default().push(self.entries.len());
         }
@@ -99,7 +99,8 @@ impl Solved {
             shelves.flat_map(|shelf| shelf.iter().rev().take(WEIGHED)).copied().collect();
         places.sort_unstable_by_key(|place| Reverse(*place));
         places.dedup();
-        let mut twins: Vec<&Entry> = places.iter().map(|place| &self.entries[*place]).collect();
+        let mut twins: Vec<&PossibleTwin> =
+            places.iter().map(|place| &self.entries[*place]).collect();
         twins.retain(|it| it.likeness.is_twin_of(&wanted) && !is_own(&it.thread));
         twins.sort_by_cached_key(|it| {
             (Reverse(it.likeness.nearness(&wanted)), it.thread.solution.basis)

@@ -10,10 +10,10 @@ use std::borrow::Cow;
 
 use super::Head;
 use crate::{
-    Tool,
     dialect::Said,
     event::{Event, Kind, Own, Role, Status},
     input::{Line, Position, Transcript},
+    report::Tool,
 };
 
 /// One line of a field's value, with its escapes undone.
@@ -116,7 +116,7 @@ pub(in crate::dialect) fn is_fragment(text: &str) -> bool {
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Form {
+enum ResultForm {
     #[default]
     Closed,
     /// JSON on one line that has not ended, so was wrapped or cut.
@@ -130,7 +130,7 @@ enum Form {
 /// The result whose lines are arriving.
 #[derive(Default)]
 pub(in crate::dialect) struct OpenResult {
-    form: Form,
+    form: ResultForm,
     /// The lines of a result that did not fail are only skipped.
     failed: bool,
     host: String,
@@ -152,11 +152,11 @@ impl OpenResult {
         let line = line.suffix(line.text.trim_ascii_start());
         let body = head.body.unwrap_or_default();
         let form = match body {
-            _ if head.body.is_none() => Form::Closed,
-            "{" => Form::Indented(Some(1)),
-            _ if !body.starts_with('{') => Form::Yaml { indented: false },
-            _ if body.ends_with('}') => Form::Closed,
-            _ => Form::Unfinished,
+            _ if head.body.is_none() => ResultForm::Closed,
+            "{" => ResultForm::Indented(Some(1)),
+            _ if !body.starts_with('{') => ResultForm::Yaml { indented: false },
+            _ if body.ends_with('}') => ResultForm::Closed,
+            _ => ResultForm::Unfinished,
         };
         self.start(form, head.status == Status::Failed, head.host);
         if !self.failed {
@@ -164,13 +164,13 @@ impl OpenResult {
             return sink(Event { line, time: None, kind });
         }
         self.body.push(if body.starts_with('{') { line.suffix(body) } else { line });
-        if form == Form::Closed {
+        if form == ResultForm::Closed {
             self.close(sink);
         }
     }
 
     pub(in crate::dialect) fn is_open(&self) -> bool {
-        self.form != Form::Closed
+        self.form != ResultForm::Closed
     }
 
     pub(in crate::dialect) fn is_of_success(&self) -> bool {
@@ -178,12 +178,12 @@ impl OpenResult {
     }
 
     pub(in crate::dialect) fn open_fragment(&mut self, line: Line) {
-        self.start(Form::Indented(None), true, "");
+        self.start(ResultForm::Indented(None), true, "");
         self.body.push(line);
         self.mid_value = !json::ends_value(line.text);
     }
 
-    fn start(&mut self, form: Form, failed: bool, host: &str) {
+    fn start(&mut self, form: ResultForm, failed: bool, host: &str) {
         (self.form, self.failed, self.mid_value) = (form, failed, false);
         if failed {
             host.clone_into(&mut self.host);
@@ -199,17 +199,17 @@ impl OpenResult {
         sink: &mut impl FnMut(Event),
     ) -> bool {
         let belongs = match self.form {
-            Form::Indented(_) => {
+            ResultForm::Indented(_) => {
                 matches!(line.text.as_bytes().get(margin), Some(b'"' | b'}' | b']' | b'{'))
             }
-            Form::Yaml { indented: true } if !self.failed => return margin > self.margin,
-            Form::Yaml { indented: true } => margin > self.margin,
+            ResultForm::Yaml { indented: true } if !self.failed => return margin > self.margin,
+            ResultForm::Yaml { indented: true } => margin > self.margin,
             // Ansible's own lines, such as `changed: [node1]`, have a bracket after their key.
-            Form::Yaml { indented: false } => {
+            ResultForm::Yaml { indented: false } => {
                 let key = || yaml::key_at(&line.text[margin..]);
                 margin > self.margin + 1 && key().is_some_and(|(_, it)| !it.starts_with('['))
             }
-            Form::Closed | Form::Unfinished => false,
+            ResultForm::Closed | ResultForm::Unfinished => false,
         };
         if belongs {
             self.add(line, margin, sink);
@@ -227,10 +227,10 @@ impl OpenResult {
     ) -> bool {
         let belongs = !reading.is_some_and(ends_result)
             && match self.form {
-                Form::Closed => return false,
-                Form::Unfinished => true,
-                Form::Indented(_) => self.mid_value || json::is_bare_value(line.text),
-                Form::Yaml { indented } => !indented,
+                ResultForm::Closed => return false,
+                ResultForm::Unfinished => true,
+                ResultForm::Indented(_) => self.mid_value || json::is_bare_value(line.text),
+                ResultForm::Yaml { indented } => !indented,
             };
         if belongs {
             self.add(line, margin, sink)
@@ -245,15 +245,17 @@ impl OpenResult {
             self.body.push(line);
         }
         let text = &line.text[margin..];
-        self.mid_value = matches!(self.form, Form::Indented(_)) && !json::ends_value(text);
+        self.mid_value = matches!(self.form, ResultForm::Indented(_)) && !json::ends_value(text);
         match &mut self.form {
-            Form::Yaml { indented: indented @ false } => {
+            ResultForm::Yaml { indented: indented @ false } => {
                 *indented = margin > self.margin + 1 && yaml::key_at(text).is_some()
             }
-            Form::Indented(Some(depth)) if text.ends_with('{') => *depth = depth.saturating_add(1),
-            Form::Indented(Some(depth @ 2..)) if text.starts_with('}') => *depth -= 1,
-            Form::Indented(Some(_)) if text.starts_with('}') => self.close(sink),
-            Form::Unfinished if json::ends_object(text) => self.close(sink),
+            ResultForm::Indented(Some(depth)) if text.ends_with('{') => {
+                *depth = depth.saturating_add(1)
+            }
+            ResultForm::Indented(Some(depth @ 2..)) if text.starts_with('}') => *depth -= 1,
+            ResultForm::Indented(Some(_)) if text.starts_with('}') => self.close(sink),
+            ResultForm::Unfinished if json::ends_object(text) => self.close(sink),
             _ => {}
         }
     }
@@ -268,7 +270,7 @@ impl OpenResult {
             });
         }
         self.body.clear();
-        self.form = Form::Closed;
+        self.form = ResultForm::Closed;
     }
 }
 

@@ -22,7 +22,7 @@ const MAX_VALUES: usize = 500_000;
 const CUT_OFF: &str = "the file is cut off here; export the rest again";
 
 /// The objects of a stream, and an error for each stretch that is not one.
-pub(super) struct Records<R> {
+pub(super) struct JsonRecords<R> {
     file: Arc<str>,
     reader: Option<R>,
     read_error: Option<io::Error>,
@@ -37,7 +37,7 @@ pub(super) struct Records<R> {
     broken_until: u64,
 }
 
-impl<R: Read> Records<R> {
+impl<R: Read> JsonRecords<R> {
     pub(super) fn new(file: Arc<str>, reader: R) -> Self {
         Self {
             file,
@@ -161,7 +161,7 @@ impl<R: Read> Records<R> {
     }
 }
 
-impl<R: Read> Iterator for Records<R> {
+impl<R: Read> Iterator for JsonRecords<R> {
     type Item = Result<Record, ExportError>;
 
     fn next(&mut self) -> Option<Self::Item> {

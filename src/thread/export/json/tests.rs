@@ -7,7 +7,7 @@ fn cut(json: &str) -> Vec<String> {
         Ok(other) => panic!("{other:?}"),
         Err(error) => error.to_string(),
     };
-    Records::new("f".into(), json.as_bytes()).map(show).collect()
+    JsonRecords::new("f".into(), json.as_bytes()).map(show).collect()
 }
 
 #[test]

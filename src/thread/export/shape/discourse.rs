@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::{
     field::{date, names, take, take_body, take_list, text},
-    item::{Item, Skip},
+    item::{ExportItem, Skip},
 };
 use crate::thread::{Author, Forum, Post, State, Thread, export::join::Piece};
 
@@ -19,7 +19,7 @@ pub(super) fn is_answer(record: &Value) -> bool {
         || is_post(&record["post"])
 }
 
-pub(super) fn answer(mut record: Value) -> Vec<Item> {
+pub(super) fn answer(mut record: Value) -> Vec<ExportItem> {
     if record["post_number"].is_number() {
         return vec![post(record)];
     }
@@ -54,11 +54,11 @@ fn topic(record: &Value, posts: &[Value]) -> Piece {
     piece
 }
 
-fn post(mut record: Value) -> Item {
+fn post(mut record: Value) -> ExportItem {
     let kind = text(&record["post_type"]);
     let (id, topic_id) = (text(&record["id"]), text(&record["topic_id"]));
     if id.is_empty() || topic_id.is_empty() {
-        return Item::Bad(
+        return ExportItem::Bad(
             "a post here lacks its `id` or `topic_id`; keep them in the export".into(),
         );
     }
@@ -76,10 +76,12 @@ fn post(mut record: Value) -> Item {
         return piece.into();
     }
     if kind == NOTICE {
-        return Item::Skipped(Skip::Notice);
+        return ExportItem::Skipped(Skip::Notice);
     }
     let Some((body, is_html)) = take_body(&mut record, "raw", "cooked") else {
-        return Item::Bad(format!("post {id} has neither `raw` nor `cooked`; export one of them"));
+        return ExportItem::Bad(format!(
+            "post {id} has neither `raw` nor `cooked`; export one of them"
+        ));
     };
 
     let mut author = Author::new(text(&record["user_id"]), text(&record["username"]));

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::{
     field::{first, take, text},
     issue,
-    item::{Item, Skip},
+    item::{ExportItem, Skip},
 };
 
 pub(super) fn is_event(record: &Value) -> bool {
@@ -15,7 +15,7 @@ pub(super) fn is_event(record: &Value) -> bool {
 }
 
 /// An event repeats its issue as that then stood, and may bring a comment.
-pub(super) fn read(mut record: Value) -> Vec<Item> {
+pub(super) fn read(mut record: Value) -> Vec<ExportItem> {
     let kind = text(&record["type"]);
     let repository = first(&record, &["repo", "repository"]);
     let repository =
@@ -24,27 +24,31 @@ pub(super) fn read(mut record: Value) -> Vec<Item> {
     let is_about_issue = matches!(&*kind, "" | "IssuesEvent" | "IssueCommentEvent");
     if !is_about_issue || payload["issue"].is_null() && kind.is_empty() {
         let is_pull = payload.get("pull_request").is_some();
-        return vec![Item::Skipped(if is_pull { Skip::PullRequest } else { Skip::OtherEvent })];
+        return vec![ExportItem::Skipped(if is_pull {
+            Skip::PullRequest
+        } else {
+            Skip::OtherEvent
+        })];
     }
     if payload["issue"].get("body").is_none() {
         let problem = "this event lacks the issue's text, as GH Archive does before 2015";
-        return vec![Item::Bad(problem.into())];
+        return vec![ExportItem::Bad(problem.into())];
     }
 
     let mut items = issue::read(take(&mut payload, "issue"), repository.as_deref());
     let mut piece = match items.pop() {
-        Some(Item::Piece(piece)) => piece,
+        Some(ExportItem::Piece(piece)) => piece,
         other => return Vec::from_iter(other),
     };
     let is_deleted = payload["action"] == "deleted";
     let comment = take(&mut payload, "comment");
     let mut item = if comment.is_null() {
         piece.is_withdrawn = is_deleted;
-        Item::Piece(piece)
+        ExportItem::Piece(piece)
     } else {
         issue::comment(comment, *piece)
     };
-    if let Item::Piece(piece) = &mut item
+    if let ExportItem::Piece(piece) = &mut item
         && is_deleted
     {
         let comment = piece.thread.posts.pop_if(|post| !post.is_opening);

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{
     field::{date, first, list, take, take_body, take_list, text},
-    item::{Item, Skip},
+    item::{ExportItem, Skip},
 };
 use crate::thread::{Author, Forum, Post, State, Thread, export::join::Piece};
 
@@ -20,7 +20,7 @@ pub(super) fn is_page(record: &Value) -> bool {
     resource["attributes"].is_object() && matches!(kind(resource), "posts" | "discussions")
 }
 
-pub(super) fn page(mut record: Value) -> Vec<Item> {
+pub(super) fn page(mut record: Value) -> Vec<ExportItem> {
     let link = text(first(&record["links"], &["first", "next", "prev"]));
     let site = link.split('?').next().and_then(|link| link.rsplit_once("/api/")).unzip().0;
     let mut resources = take_list(&mut record, "data");
@@ -28,7 +28,7 @@ pub(super) fn page(mut record: Value) -> Vec<Item> {
     resources.extend(take_list(&mut record, "included"));
     let bodies: Vec<_> = resources.iter_mut().map(take_post_body).collect();
 
-    let page = Page::new(site.unwrap_or_default(), &resources);
+    let page = ApiPage::new(site.unwrap_or_default(), &resources);
     let item = |(index, (resource, body))| match kind(resource) {
         "discussions" if index < listed => Some(page.discussion(&text(&resource["id"])).into()),
         "posts" => Some(page.post(resource, body)),
@@ -55,7 +55,7 @@ fn related<'a>(resource: &'a Value, name: &str) -> impl Iterator<Item = String> 
     list(data).iter().chain(data.is_object().then_some(data)).map(|link| text(&link["id"]))
 }
 
-struct Page<'a> {
+struct ApiPage<'a> {
     site: &'a str,
     /// Ids repeat between types.
     by_type_and_id: HashMap<(&'a str, String), &'a Value>,
@@ -63,7 +63,7 @@ struct Page<'a> {
     discussion_of_post: HashMap<String, String>,
 }
 
-impl<'a> Page<'a> {
+impl<'a> ApiPage<'a> {
     fn new(site: &'a str, resources: &'a [Value]) -> Self {
         let mut page =
             Self { site, by_type_and_id: HashMap::new(), discussion_of_post: HashMap::new() };
@@ -112,14 +112,14 @@ impl<'a> Page<'a> {
         }
     }
 
-    fn post(&self, resource: &Value, body: Option<(String, bool)>) -> Item {
+    fn post(&self, resource: &Value, body: Option<(String, bool)>) -> ExportItem {
         let (id, attributes) = (text(&resource["id"]), &resource["attributes"]);
         if attributes["contentType"].as_str().is_some_and(|kind| kind != "comment") {
-            return Item::Skipped(Skip::Notice);
+            return ExportItem::Skipped(Skip::Notice);
         }
         let named = related(resource, "discussion").next();
         let Some(discussion) = named.as_ref().or(self.discussion_of_post.get(&id)) else {
-            return Item::Bad(format!("post {id} names no discussion; export /api/posts"));
+            return ExportItem::Bad(format!("post {id} names no discussion; export /api/posts"));
         };
         let mut piece = self.discussion(discussion);
         if attributes["isHidden"] == true {
@@ -127,7 +127,7 @@ impl<'a> Page<'a> {
             return piece.into();
         }
         let Some((body, is_html)) = body else {
-            return Item::Bad(format!("the forum gave no text for post {id}; read it there"));
+            return ExportItem::Bad(format!("the forum gave no text for post {id}; read it there"));
         };
         let number = text(&attributes["number"]);
         piece.thread.posts.push(Post {

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::{
     address::Address,
     field::{date, first, names, take, text},
-    item::{Item, Skip},
+    item::{ExportItem, Skip},
 };
 use crate::thread::{
     Author, Forum, Post, State, Thread,
@@ -19,11 +19,11 @@ const STATE: [&str; 2] = ["state", "status"];
 const URL: [&str; 3] = ["html_url", "url", "link"];
 
 /// Reads an issue with any comments inside it, or a comment alone. An event names the `repository`.
-pub(super) fn read(mut record: Value, repository: Option<&str>) -> Vec<Item> {
+pub(super) fn read(mut record: Value, repository: Option<&str>) -> Vec<ExportItem> {
     let address = Address::of(&record, repository);
     if address.as_ref().is_some_and(|address| address.is_pull) || record["pull_request"].is_object()
     {
-        return vec![Item::Skipped(Skip::PullRequest)];
+        return vec![ExportItem::Skipped(Skip::PullRequest)];
     }
     let mut piece = match &address {
         Some(address) => address.piece(),
@@ -79,7 +79,7 @@ pub(super) fn read(mut record: Value, repository: Option<&str>) -> Vec<Item> {
 }
 
 /// A comment on the thread of `piece`.
-pub(super) fn comment(record: Value, mut piece: Piece) -> Item {
+pub(super) fn comment(record: Value, mut piece: Piece) -> ExportItem {
     // The two APIs give a comment different ids, and agree only in its address.
     let url = text(first(&record, &URL));
     let id = match url.rsplit_once("#issuecomment-") {
@@ -98,8 +98,10 @@ pub(super) fn comment(record: Value, mut piece: Piece) -> Item {
     with_post(piece, post(record).map(|post| Post { id, url, ..post }))
 }
 
-fn with_post(mut piece: Piece, post: Option<Post>) -> Item {
-    let Some(post) = post else { return Item::Bad("a post here has no text as `body`".into()) };
+fn with_post(mut piece: Piece, post: Option<Post>) -> ExportItem {
+    let Some(post) = post else {
+        return ExportItem::Bad("a post here has no text as `body`".into());
+    };
     piece.thread.posts.push(post);
     piece.into()
 }
@@ -147,7 +149,7 @@ fn state(value: &Value) -> Option<State> {
 }
 
 /// Names a date or state that cannot be read, since a filter would pass over it in silence.
-fn flaw(record: &Value) -> Option<Item> {
+fn flaw(record: &Value) -> Option<ExportItem> {
     let (created, status) = (first(record, &CREATED), first(record, &STATE));
     let part = if !created.is_null() && date(created).is_none() {
         "date; write dates as 2024-07-19"
@@ -156,5 +158,5 @@ fn flaw(record: &Value) -> Option<Item> {
     } else {
         return None;
     };
-    Some(Item::Bad(format!("this record counts, but not its {part}")))
+    Some(ExportItem::Bad(format!("this record counts, but not its {part}")))
 }

@@ -4,14 +4,14 @@ use crate::thread::export::join::Piece;
 
 /// What became of an issue, comment, event or post. A page of them gives an item for each.
 #[derive(Debug)]
-pub(crate) enum Item {
+pub(crate) enum ExportItem {
     Piece(Box<Piece>),
     Skipped(Skip),
     /// It cannot be read, or not wholly, for this reason.
     Bad(String),
 }
 
-impl From<Piece> for Item {
+impl From<Piece> for ExportItem {
     fn from(piece: Piece) -> Self {
         Self::Piece(Box::new(piece))
     }

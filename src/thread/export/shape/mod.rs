@@ -11,7 +11,7 @@ mod item;
 use serde_json::Value;
 
 use self::field::take_list;
-pub(crate) use self::item::Item;
+pub(crate) use self::item::ExportItem;
 #[cfg(feature = "cli")]
 pub(crate) use self::item::Skip;
 use super::{join::Piece, record::Content};
@@ -24,13 +24,13 @@ use crate::{
 const WRAPPERS: [&str; 7] = ["items", "issues", "posts", "threads", "records", "results", "data"];
 
 /// Reads one record.
-pub(crate) fn items(content: Content) -> Vec<Item> {
+pub(crate) fn items(content: Content) -> Vec<ExportItem> {
     match content {
         Content::Json(text) => match serde_json::from_str(&text_of(&text)) {
             Ok(value) => object(value),
             Err(error) => {
                 let problem = format!("this record is not valid JSON ({error} of the record)");
-                vec![Item::Bad(problem)]
+                vec![ExportItem::Bad(problem)]
             }
         },
         Content::Row(cells) => issue::read(Value::Object(cells), None),
@@ -48,7 +48,7 @@ pub(crate) fn document(name: &str, body: String) -> Piece {
     Piece { thread, ..Piece::default() }
 }
 
-fn object(mut record: Value) -> Vec<Item> {
+fn object(mut record: Value) -> Vec<ExportItem> {
     let has = |key: &str| record.get(key).is_some();
     if event::is_event(&record) {
         event::read(record)
@@ -61,7 +61,7 @@ fn object(mut record: Value) -> Vec<Item> {
     } else if let Some(key) = WRAPPERS.into_iter().find(|key| record[key].is_array()) {
         take_list(&mut record, key).into_iter().flat_map(object).collect()
     } else {
-        vec![Item::Bad(unknown_shape(&record).into())]
+        vec![ExportItem::Bad(unknown_shape(&record).into())]
     }
 }
 

@@ -14,7 +14,7 @@ use crate::{
         row::{Cause, Row},
         skew::Skew,
         solved::SolvedThread,
-        summary::{Group, Summary},
+        summary::{CauseGroup, Summary},
     },
 };
 
@@ -75,7 +75,7 @@ fn solved(thread: &SolvedThread, language: Language) -> Value {
 /// The `Summary` of `page.js`, and the rest of the page.
 pub(super) fn tail(summary: &Summary, language: Language) -> serde_json::Result<String> {
     let months = summary.months(MAX_MONTHS);
-    let group = |(name, group): (&str, &Group)| {
+    let group = |(name, group): (&str, &CauseGroup)| {
         let example = group.examples.first();
         json!({
             "name": name,

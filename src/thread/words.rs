@@ -81,20 +81,20 @@ impl Words {
     }
 
     /// Whether the writer has trouble, and asks for help with it.
-    pub(super) fn pleads(&self) -> bool {
+    pub(crate) fn pleads(&self) -> bool {
         self.texts()
             .any(|text| PHRASES.plea.is_in(text) || verdict_of(text) == Some(Verdict::Unsolved))
     }
 
-    pub(super) fn advises(&self) -> bool {
+    pub(crate) fn advises(&self) -> bool {
         self.texts().any(|text| PHRASES.advice.is_in(text))
     }
 
-    pub(super) fn is_marked_lesson(&self) -> bool {
+    pub(crate) fn is_marked_lesson(&self) -> bool {
         self.texts().any(|text| PHRASES.lesson_mark.is_in(text))
     }
 
-    pub(super) fn gives_remedy(&self) -> bool {
+    pub(crate) fn gives_remedy(&self) -> bool {
         let is_doubted = |text| PHRASES.question.is_in(text) || PHRASES.contrast.is_in(text);
         self.texts().any(|text| PHRASES.remedy.is_in(text) && !is_doubted(text))
     }

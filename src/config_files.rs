@@ -2,13 +2,15 @@
 
 use anyhow::{Result, ensure};
 
-use super::{check, read};
-use crate::{Analyzer, Report, case::Case, input, reading::Reading, redact::Secrets};
+use crate::{
+    analyzer::Analyzer, case::Case, config, input, reading::Reading, redact::Secrets,
+    report::Report,
+};
 
 const MAX_BYTES: usize = 2 << 20;
 
 pub(crate) fn is_version(text: &str) -> bool {
-    check::numbers(text).is_some()
+    config::version_numbers(text).is_some()
 }
 
 pub(crate) fn check_size(bytes: usize) -> Result<()> {
@@ -24,7 +26,7 @@ pub(crate) fn check_size(bytes: usize) -> Result<()> {
 pub(crate) fn read(analyzer: &Analyzer, bytes: &[u8]) -> Result<Reading> {
     let content = input::decode(bytes)?;
     check_size(content.len())?;
-    let mut configs = read::file(&content);
+    let mut configs = config::read_file(&content);
     ensure!(
         !configs.is_empty(),
         "this is no configuration that whyfail knows; see `whyfail check --help`, or give a log or a post to `whyfail` itself"
