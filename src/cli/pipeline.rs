@@ -30,13 +30,21 @@ struct Batch {
     lines: Vec<(Position, Range<usize>, Option<Box<str>>)>,
 }
 
-pub(super) fn read(analyzer: &Analyzer, mut input: Input) -> Result<Reading> {
+pub(super) fn read(analyzer: &Analyzer, input: Input) -> Result<Reading> {
+    thread::scope(|scope| {
+        // For a post, this takes as long as reading it.
+        scope.spawn(|| analyzer.database().prepare());
+        read_in_batches(analyzer, input)
+    })
+}
+
+fn read_in_batches(analyzer: &Analyzer, mut input: Input) -> Result<Reading> {
     let name = input.name.clone();
     let secrets = Mutex::new(Secrets::default());
     let mut stages = Stages::new(analyzer, "");
     let mut batch = Batch::default();
     let picture = thread::scope(|scope| {
-        // A post fills no batch, and so starts no thread.
+        // A post fills no batch, and so needs neither of these threads.
         let sender = LazyCell::new(|| {
             let (stages, secrets) = (&mut stages, &secrets);
             let (to_search, unsearched) = mpsc::sync_channel::<Batch>(BATCHES_WAITING);

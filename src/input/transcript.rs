@@ -114,6 +114,6 @@ impl Transcript {
         self.lines.drain(head..tail);
         self.lines[head..].iter_mut().for_each(|(_, end)| *end -= gap.len());
         self.dropped |= !gap.is_empty();
-        self.text.replace_range(gap, "");
+        self.text.drain(gap);
     }
 }

@@ -154,6 +154,11 @@ pub(crate) struct Candidate {
 #[derive(Debug)]
 pub(crate) struct Database {
     pub(crate) entries: Vec<Entry>,
+    indexes: OnceLock<Indexes>,
+}
+
+#[derive(Debug)]
+struct Indexes {
     in_message: Prefilter<Candidate>,
     in_step: Prefilter<Candidate>,
     /// Apart from the rest, since every line of a run is searched for these.
@@ -189,9 +194,23 @@ impl Database {
     }
 
     pub(crate) fn of(entries: Vec<Entry>) -> Self {
+        Self { entries, indexes: OnceLock::new() }
+    }
+
+    /// Does now what the first search would, for a caller that has a thread to spare.
+    #[cfg(feature = "cli")]
+    pub(crate) fn prepare(&self) {
+        self.indexes();
+    }
+
+    fn indexes(&self) -> &Indexes {
+        self.indexes.get_or_init(|| self.index())
+    }
+
+    fn index(&self) -> Indexes {
         let index = |is_wanted: fn(&Entry, &Key) -> bool| {
             let mut literals = Vec::new();
-            for (id, entry) in (0..).map(SignatureId).zip(&entries) {
+            for (id, entry) in (0..).map(SignatureId).zip(&self.entries) {
                 literals.extend(entry.keys.iter().filter(|key| is_wanted(entry, key)).map(|key| {
                     let Key { is_waiting, pattern, weight, .. } = *key;
                     let is_same = |it: &Key| (it.pattern, it.is_waiting) == (pattern, is_waiting);
@@ -205,11 +224,10 @@ impl Database {
             }
             Prefilter::new(literals)
         };
-        Self {
+        Indexes {
             in_message: index(|_, key| key.pattern.is_some()),
             in_step: index(|_, key| key.pattern.is_none()),
             harmless: index(|entry, key| entry.is_harmless() && key.pattern.is_some()),
-            entries,
         }
     }
 
@@ -257,19 +275,19 @@ impl Database {
         text: &str,
         is_wanted: impl Fn(&Candidate) -> bool,
     ) -> Vec<Candidate> {
-        let mut candidates = self.in_message.find(text);
+        let mut candidates = self.indexes().in_message.find(text);
         candidates.retain(|it| is_wanted(it) && self.is_plausible(it, text));
         candidates
     }
 
     pub(crate) fn step_candidates(&self, step: &str) -> Vec<Candidate> {
-        let mut candidates = self.in_step.find(step);
+        let mut candidates = self.indexes().in_step.find(step);
         candidates.retain(|it| self.is_plausible(it, step));
         candidates
     }
 
     pub(crate) fn harmless_candidates(&self, text: &str) -> Vec<Candidate> {
-        let mut candidates = self.harmless.find(text);
+        let mut candidates = self.indexes().harmless.find(text);
         candidates.retain(|it| self.is_plausible(it, text));
         candidates
     }
@@ -297,6 +315,6 @@ impl Database {
     /// The signatures' patterns whose literal may be what a cut took from the end of `text`, each
     /// with the part of that literal that is missing.
     pub(crate) fn cut_candidates<'a>(&'a self, text: &str) -> Vec<(Candidate, &'a str)> {
-        self.in_message.find_cut(text)
+        self.indexes().in_message.find_cut(text)
     }
 }

@@ -1,5 +1,7 @@
 //! Ansible's failures: which are ignored, which rescued, and which final.
 
+use std::cell::LazyCell;
+
 use super::result;
 use crate::{
     dialect::wording,
@@ -93,16 +95,17 @@ fn fail(tracker: &mut Tracker, host: Option<&str>, line: Line, body: &Transcript
     }
     let mut failure = run.new_failure(Ansible, host, line);
     failure.push_result(body);
-    let name = run.step.name.to_ascii_lowercase();
-    let only_reports = name == "fail" || name.ends_with(".fail");
-    let gives_up = ["fail", "abort", "stop", "error", "stderr", "display", "print"]
-        .iter()
-        .any(|word| name.contains(word));
+    let name = LazyCell::new(|| run.step.name.to_ascii_lowercase());
+    let only_reports = || *name == "fail" || name.ends_with(".fail");
+    let gives_up = || {
+        let words = ["fail", "abort", "stop", "error", "stderr", "display", "print"];
+        words.iter().any(|word| name.contains(word))
+    };
     let is_recent = |earlier: &&FailedStep| {
         earlier.host.as_deref() == host && run.step.number - earlier.step_number <= LEAD_UP_TASKS
     };
-    let ignored = run.ignored.iter().filter(|_| only_reports);
-    let earlier = ignored.chain(run.rescued.iter().filter(|_| gives_up)).find(is_recent);
+    let ignored = run.ignored.iter().filter(is_recent).find(|_| only_reports());
+    let earlier = ignored.or_else(|| run.rescued.iter().find(is_recent).filter(|_| gives_up()));
     if let Some(earlier) = earlier.filter(|_| !failure.muted) {
         failure.lead_up.clone_from(&earlier.results);
     }
