@@ -8,13 +8,16 @@ fails if a run crashes, takes over 10 s of CPU or gives a large report. It needs
 """
 
 import gzip
+import io
 import json
 import re
 import subprocess
 import sys
+import tarfile
 import tempfile
+import zipfile
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import partial, reduce
 from pathlib import Path
 
 SIZE, MILLION = 10_000_000, 1_000_000
@@ -97,6 +100,24 @@ def thread(bodies: Iterable[str]) -> str:
     return json.dumps(issue | {"comments": replies}, ensure_ascii=False)
 
 
+def as_tar(members: Iterable[bytes]) -> bytes:
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w") as archive:
+        for number, member in enumerate(members):
+            header = tarfile.TarInfo(f"{number}.txt")
+            header.size = len(member)
+            archive.addfile(header, io.BytesIO(member))
+    return packed.getvalue()
+
+
+def as_zip(members: Iterable[bytes]) -> bytes:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for number, member in enumerate(members):
+            archive.writestr(f"{number}.txt", member)
+    return packed.getvalue()
+
+
 def wrapped(depth: int) -> str:
     text = CAUSE
     for _ in range(depth):
@@ -128,6 +149,51 @@ INPUTS |= {
     "nested-yaml": lambda: "fatal: [a]: FAILED! => \n" + "".join(" " * depth + "msg:\n" for depth in range(2, 4400)),
     "nested-wrappers": lambda: wrapped(18),
 }
+# Tables, configurations and other installers, each below a failure that it could explain.
+TIMEOUT = "error execution phase wait-control-plane: couldn't initialize a Kubernetes cluster\n```\n"
+CLUSTER = "apiVersion: kubekey.kubesphere.io/v1alpha2\nkind: Cluster\nspec:\n  hosts:\n"
+TSV = "level\tpage_num\tblock_num\tpar_num\n"
+PASTES: dict[str, Callable[[], str]] = {
+    "table-pods": lambda: numbered("kube-system etcd-cp# 0/1 CrashLoopBackOff 9 20m\n", 200_000),
+    "table-events": lambda: numbered(
+        "Warning FailedMount 3m kubelet no volume x#\nNormal Pulled 2m kubelet\n", 150_000
+    ),
+    "table-containers": lambda: numbered("0123456789abc 0123456789abc 2 minutes ago Exited etcd #\n", 200_000),
+    "table-headings": lambda: numbered("Name: pod-#\nNamespace: a\nNode: n#\n", 300_000),
+    "dialect-rke": lambda: numbered("WARN[0001] Failed to set up SSH tunneling for host [h#]: no\n", 200_000),
+    "dialect-k0s": lambda: numbered("FATA [ssh] h#:22: no\nerror: no\n", 300_000),
+    "dialect-kind": lambda: numbered(" • Preparing nodes ...\nerror: #\nERROR: failed to create cluster: #\n", 150_000),
+    "dialect-minikube": lambda: "X Exiting due to GUEST_START: no\n" + numbered("* Suggestion: #\nand #\n", 400_000),
+    "dialect-sealos": lambda: numbered("10:00:00 [EROR] [ssh][h#:22]no\n", 300_000),
+}
+CONFIGS: dict[str, Callable[[], str]] = {
+    "config-hosts": lambda: (
+        CLUSTER + numbered("  - {name: H#, address: 10.0.0.1, internalAddress: 10.0.0.1}\n", 30_000)
+    ),
+    "config-ranges": lambda: "[kube_node]\n" + numbered("h#x[0:99999999]\n", 90_000),
+    "config-groups": lambda: "[etcd]\na\n" + numbered("[g#:children]\ng#1\netcd\n", 60_000),
+    "config-nested": lambda: CLUSTER + "    " + "[" * MILLION,
+    "config-aliases": lambda: (
+        CLUSTER + "  a0: &a0 [x]\n" + "".join(f"  a{n + 1}: &a{n + 1} [*a{n}, *a{n}, *a{n}]\n" for n in range(60))
+    ),
+    "config-documents": lambda: (CLUSTER + "  - {name: a}\n  roleGroups:\n    etcd: ['a[1:999]']\n---\n") * 15_000,
+    "config-toml": lambda: "version = 2\n[plugins" + ".a" * 900_000 + "]\n",
+    "config-json": lambda: '{\n"exec-opts": ' + "[" * MILLION,
+}
+# The most that a picture may hold, and more.
+RECOGNIZED: dict[str, Callable[[], str]] = {
+    "recognized-words": lambda: TSV + numbered("5\t1\t1\t1\t#\t1\t0\t#0\t90\t9\t9\tfai1ed\n", 7000),
+    "recognized-line": lambda: TSV + numbered("5\t1\t1\t1\t1\t1\t#0\t0\t9\t9\t9\tl\n", 24_000),
+    "recognized-word": lambda: TSV + "5\t1\t1\t1\t1\t1\t0\t0\t9\t9\t9\t" + "Il1|" * 12_000 + "\n",
+    "recognized-too-much": lambda: TSV + numbered("5\t1\t1\t1\t#\t1\t0\t#0\t90\t9\t9\tfai1ed\n", 200_000),
+}
+BUNDLES: dict[str, Callable[[], bytes]] = {
+    "bundle-members": lambda: as_tar(kubekey(f"{CAUSE} {number}").encode() for number in range(9999)),
+    "bundle-secrets": lambda: as_tar(f"password: h7Kq{number}mZ\n{CAUSE}".encode() for number in range(9999)),
+    "bundle-too-many": lambda: as_zip(b"a" for _ in range(100_000)),
+    "bundle-bombs": lambda: as_zip(b"a b\nb c\n" * MILLION for _ in range(100)),
+    "bundle-layers": lambda: reduce(lambda inner, _: as_zip([inner]), range(100), CAUSE.encode()),
+}
 SETTINGS: dict[str, Callable[[str], str]] = {"alone": lambda text: text, "ansible": in_ansible, "kubekey": kubekey}
 # Made of many members, which is quick; one member packs no tighter.
 BOMBS = {"gzip-line": CAUSE + "\n", "gzip-two-lines": f"{CAUSE}\nerror: no\n", "gzip-blank": "\n", "gzip-one-line": "a"}
@@ -151,6 +217,7 @@ EXPORTS: dict[str, Callable[[], str]] = {
 COMMANDS = {
     "diagnose": ("log.txt --all", True),
     "tee": ("log.txt --tee --format json --output report", True),
+    "check": ("check log.txt", True),
     "triage": ("triage export", True),
     "reply": ("reply log.txt", True),
     "events": ("events log.txt", False),
@@ -169,6 +236,18 @@ def cases(wanted: Callable[[str], list[str]]) -> Iterator[tuple[str, bytes, byte
         if wanted(f"{name}/export"):
             export = make().encode()
             yield f"{name}/export", export, export
+    for name, make in (PASTES | CONFIGS).items():
+        if wanted(f"{name}/pasted"):
+            log = TIMEOUT + make()
+            yield f"{name}/pasted", log.encode(), thread([log]).encode()
+    for name, make in (CONFIGS | RECOGNIZED).items():
+        if wanted(f"{name}/alone"):
+            log = make()
+            yield f"{name}/alone", log.encode(), thread([log]).encode()
+    for name, pack in BUNDLES.items():
+        if wanted(f"{name}/alone"):
+            bundle = pack()
+            yield f"{name}/alone", bundle, bundle
     for name, piece in BOMBS.items():
         if wanted(f"{name}/alone"):
             bomb = gzip.compress((piece * (SIZE // len(piece))).encode()) * 100
@@ -183,7 +262,7 @@ def measure(binary: Path, folder: Path, command: str) -> tuple[bool, str]:
     run = subprocess.run(["bash", "-c", script, binary], cwd=folder, stderr=subprocess.PIPE, check=False)
     user, system, peak = (folder / "cost").read_text().split()[-3:]
     seconds, size = float(user) + float(system), (folder / "report").stat().st_size
-    is_good = run.returncode in (0, 2) and seconds <= MOST_SECONDS and size <= LARGEST_REPORT
+    is_good = run.returncode in (0, 1, 2) and seconds <= MOST_SECONDS and size <= LARGEST_REPORT
     said = run.stderr.decode(errors="replace").partition("\n")[0][:120] if run.returncode else ""
     return is_good, f"{seconds:.2f} s\t{int(peak) // 1024} MiB\t{size} B\texit {run.returncode}\t{said}"
 

@@ -8,6 +8,7 @@ use crate::{
 };
 
 const MAX_BYTES: usize = 2 << 20;
+const MAX_DOCUMENTS: usize = 64;
 
 pub(crate) fn is_version(text: &str) -> bool {
     config::version_numbers(text).is_some()
@@ -26,7 +27,11 @@ pub(crate) fn check_size(bytes: usize) -> Result<()> {
 pub(crate) fn read(analyzer: &Analyzer, bytes: &[u8]) -> Result<Reading> {
     let content = input::decode(bytes)?;
     check_size(content.len())?;
-    let mut configs = config::read_file(&content);
+    let mut configs = config::read_file(&content, MAX_DOCUMENTS + 1);
+    ensure!(
+        configs.len() <= MAX_DOCUMENTS,
+        "this has more configurations than the limit of {MAX_DOCUMENTS}; check one cluster at a time"
+    );
     ensure!(
         !configs.is_empty(),
         "this is no configuration that whyfail knows; see `whyfail check --help`, or give a log or a post to `whyfail` itself"

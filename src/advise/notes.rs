@@ -10,8 +10,8 @@ use crate::{
 impl Adviser<'_> {
     pub(super) fn notes(&self, report: &Report, cleared: &[String]) -> Vec<String> {
         let mut left_out = self.main().map(|(_, reading)| reading.left_out).unwrap_or_default();
-        left_out.failures +=
-            self.diagnosis.chains.len().saturating_sub(self.most_findings()) as u64;
+        let untold = self.diagnosis.chains.len().saturating_sub(self.most_findings());
+        left_out.failures += (untold + self.diagnosis.pool.failures_dropped) as u64;
         left_out.cut_line = self.sources.iter().find_map(|(_, reading)| reading.left_out.cut_line);
         let mut pictured = self.sources.iter().filter(|(_, it)| it.picture.is_some());
         let picture_shows_secret = pictured.any(|(_, it)| it.shows_secret);

@@ -14,7 +14,7 @@ pub(crate) use walk::Walk;
 
 use crate::input::packing::Allowance;
 
-const ALLOWANCE: Allowance = Allowance { ratio: 100, free_bytes: 256 << 20, free_lines: 8_000_000 };
+const ALLOWANCE: Allowance = Allowance { ratio: 100, free_bytes: 256 << 20, free_lines: 2_000_000 };
 /// How many files, folders and links one case may have, in all.
 const MAX_MEMBERS: usize = 10_000;
 /// How deep folders may lie in one another on the disk.

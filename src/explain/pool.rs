@@ -1,6 +1,6 @@
 //! All the accounts of a case, each with what it can be: a failure, a trouble, evidence or nothing.
 
-use std::ops::Index;
+use std::{cmp::Reverse, ops::Index};
 
 use crate::{
     claim::{Account, Claim},
@@ -12,13 +12,15 @@ use crate::{
     report::Outcome,
 };
 
-/// A bundle can have thousands of logs. Past this many of their accounts, those that say least go.
+/// A bundle can have thousands of logs. Past these numbers of their accounts, those that say least go.
 const MOST_OBSERVED: usize = 192;
+const MOST_FAILURES: usize = 512;
 /// The lines that one process writes as it ends are no further apart than this, in seconds.
 const LAST_WORDS: i32 = 1;
 
 pub(crate) struct Pool<'a> {
     pub(crate) items: Vec<Item<'a>>,
+    pub(crate) failures_dropped: usize,
     /// How the runs that decide have ended.
     run_outcome: Outcome,
     pub(super) shows_install: bool,
@@ -85,6 +87,11 @@ impl<'a> Pool<'a> {
             items.extend(readings[source].failed.iter().map(|it| item(it, Stance::Failure)));
             items.extend(readings[source].waiting.iter().map(|it| item(it, Stance::Waiting)));
         }
+        let failures_dropped = items.len().saturating_sub(MOST_FAILURES);
+        if failures_dropped > 0 {
+            items.sort_by_key(|it| Reverse(it.account.lead.is));
+            items.truncate(MOST_FAILURES);
+        }
         let run_outcome = deciding.first().map_or(Outcome::NoLog, |it| readings[*it].run_outcome);
         let sources = || readings.iter().enumerate();
         let mut observed: Vec<_> = sources()
@@ -92,7 +99,7 @@ impl<'a> Pool<'a> {
             .collect();
         if observed.len() > MOST_OBSERVED {
             let worth = |it: &Claim| (it.message.role == Role::Fatal, it.is);
-            observed.sort_by_key(|(_, it)| std::cmp::Reverse(worth(&it.account.lead)));
+            observed.sort_by_key(|(_, it)| Reverse(worth(&it.account.lead)));
             observed.truncate(MOST_OBSERVED);
         }
         let recoveries: Vec<_> = sources()
@@ -111,7 +118,7 @@ impl<'a> Pool<'a> {
             if is_up && run_outcome == Outcome::NoLog { Outcome::Succeeded } else { run_outcome };
         let shows_install = readings.iter().any(|it| it.shows_install);
         let pictures = readings.iter().map(|it| it.picture.as_deref()).collect();
-        Self { items, run_outcome, shows_install, pictures }
+        Self { items, failures_dropped, run_outcome, shows_install, pictures }
     }
 
     pub(super) fn with_mistakes(mut self, mistakes: &'a [FoundMistake]) -> Self {

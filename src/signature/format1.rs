@@ -10,11 +10,7 @@ use super::{
 use crate::report::{Confidence, Effect, Language, Tool};
 
 #[derive(Deserialize)]
-#[cfg_attr(
-    all(test, feature = "cli"),
-    derive(schemars::JsonSchema),
-    schemars(rename = "Format1File")
-)]
+#[cfg_attr(all(test, feature = "cli"), derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub(super) struct Format1File {
     format: Option<u32>,
@@ -50,11 +46,7 @@ pub(super) struct Format1File {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize)]
-#[cfg_attr(
-    all(test, feature = "cli"),
-    derive(schemars::JsonSchema),
-    schemars(rename = "Format1Kind")
-)]
+#[cfg_attr(all(test, feature = "cli"), derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 enum Format1Kind {
     #[default]
@@ -64,11 +56,7 @@ enum Format1Kind {
 }
 
 #[derive(Deserialize)]
-#[cfg_attr(
-    all(test, feature = "cli"),
-    derive(schemars::JsonSchema),
-    schemars(rename = "Format1Advice")
-)]
+#[cfg_attr(all(test, feature = "cli"), derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 struct Format1Advice {
     title: String,
@@ -78,11 +66,7 @@ struct Format1Advice {
 }
 
 #[derive(Default, Deserialize)]
-#[cfg_attr(
-    all(test, feature = "cli"),
-    derive(schemars::JsonSchema),
-    schemars(rename = "Format1Step")
-)]
+#[cfg_attr(all(test, feature = "cli"), derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 struct Format1Step {
     text: String,

@@ -98,6 +98,7 @@ fn the_schema_and_the_loader_agree_on_what_is_valid() {
         (SMALLEST.replace("A widget is jammed", ""), false),
         (SMALLEST.replace("[en]", "[zh]"), false),
         (SMALLEST.replace("format = 2", "format = 3"), false),
+        (SMALLEST.replace("format = 2", "format = \"2\""), false),
         (format!("tools = [\"terraform\"]{SMALLEST}"), false),
         (with_step(r#"{ en = "Wait.", effect = "waits" }"#), false),
         (with_step(r#"{ en = "Wait.", when = { runtime = 1 } }"#), false),

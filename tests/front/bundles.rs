@@ -191,6 +191,17 @@ fn damage_and_emptiness_are_refused() {
 }
 
 #[test]
+fn of_very_many_failures_those_with_a_known_cause_are_kept() {
+    let names: Vec<String> = (0..600).map(|number| format!("{number}.txt")).collect();
+    let unknown: &[u8] = b"error execution phase preflight: the widget is jammed\n";
+    let mut members: Vec<(&str, &[u8])> = names.iter().map(|it| (it.as_str(), unknown)).collect();
+    members.push(("last.txt", LOG));
+    let report = found(run_in(&folder(&[("all", &tar(&members))]), &["all", "-f", "json"]));
+    assert_eq!(report["findings"][0]["id"], "conntrack-missing");
+    assert!(report["notes"].to_string().contains("89"), "{}", report["notes"]);
+}
+
+#[test]
 fn each_limit_is_named() {
     let layered = |layers| (0..layers).fold(LOG.to_vec(), |inner, _| tar(&[("t", &inner)]));
     // No member is large by itself.
@@ -199,7 +210,7 @@ fn each_limit_is_named() {
         ("six", &layered(6)),
         ("seven", &layered(7)),
         ("many", &tar(&[("d/", &b""[..]); 10_001])),
-        ("bombs", &tar(&[("blank.gz", &blank[..]); 9])),
+        ("bombs", &tar(&[("blank.gz", &blank[..]); 3])),
         ("long", &tar(&[(&"n".repeat(5000), LOG)])),
         (&format!("deep/{}log", "d/".repeat(32)), LOG),
     ]);

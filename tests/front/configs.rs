@@ -178,6 +178,8 @@ fn what_is_no_known_configuration_is_refused() {
         assert!(stderr.contains("file0: this is no configuration"), "{stderr}");
     }
     assert!(check(&[&"#\n".repeat(2 << 20)], &[]).2.contains("limit of 2 MiB"));
+    let many = vec![sound("kubekey.yaml"); 65].join("---\n");
+    assert!(check(&[&many], &[]).2.contains("more configurations than the limit of 64"));
     assert!(check(&[""], &["--lang", "zh"]).2.contains("不是 whyfail 能识别的配置"));
     assert_eq!(check(&[&sound("kubekey.yaml")], &["--kk", "new"]).0, 2);
 }

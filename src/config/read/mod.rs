@@ -25,8 +25,10 @@ use super::{
 };
 
 /// The documents of a file, or none if it is no configuration that is known.
+///
+/// It stops after the `most` first, since one short range of hosts can stand for a thousand.
 #[cfg(feature = "cli")]
-pub(crate) fn file(content: &str) -> Vec<Config> {
+pub(crate) fn file(content: &str, most: usize) -> Vec<Config> {
     let lines: Vec<(u64, String)> = (1..).zip(content.lines().map(str::to_owned)).collect();
     let whole = Text { lines: &lines, is_file: true };
     let read = |syntax: Syntax| {
@@ -35,7 +37,7 @@ pub(crate) fn file(content: &str) -> Vec<Config> {
             syntax == Syntax::Yaml && rest.is_some_and(|it| it.is_empty() || it.starts_with('#'))
         };
         let documents = lines.split(is_divider).map(|lines| Text { lines, ..whole });
-        Some(documents.filter_map(|text| document(text, syntax)).collect::<Vec<_>>())
+        Some(documents.filter_map(|text| document(text, syntax)).take(most).collect::<Vec<_>>())
             .filter(|configs| !configs.is_empty())
     };
     let syntaxes = [Syntax::Json, Syntax::Toml, Syntax::Ini, Syntax::Yaml].into_iter();
