@@ -133,20 +133,20 @@ fn entry(
         for Key { literal, also, is_waiting, pattern, weight } in
             found.map_err(|(_, problem)| problem)?
         {
-            write!(
-                keys,
-                "Key {{ literal: Cow::Borrowed({literal:?}), also: Cow::Borrowed({also:?}), \
-                 is_waiting: {is_waiting}, pattern: {pattern:?}, weight: {weight} }},"
-            )?;
+            let pattern = pattern.map(|place| place.to_string()).unwrap_or_default();
+            let is_waiting = if is_waiting { "waiting" } else { "" };
+            for field in [&literal, &also, is_waiting, &pattern, &weight.to_string()] {
+                keys.extend([field, "\x1f"]);
+            }
         }
     }
     let name = |path: Option<&Path>| path.and_then(Path::file_stem).unwrap_or_default().to_owned();
     let (folder, id, former_ids) =
         (name(path.parent()), name(Some(path)), strings(&file, "former_ids"));
-    let text = texts.embed_signature(&text, file.clone());
+    let (text, keys) = (texts.embed_signature(&text, file.clone()), texts.embed(&keys));
     Ok(format!(
         "BuiltIn {{ folder: {folder:?}, id: {id:?}, former_ids: &{former_ids:?}, \
-         text: {text}, keys: &[{keys}] }},\n"
+         text: {text}, keys: {keys} }},\n"
     ))
 }
 

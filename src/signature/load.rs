@@ -116,7 +116,7 @@ fn parse(path: &Path, folder: String, text: String) -> Result<Entry, Error> {
         former_ids: signature.former_ids.iter().map(|id| id.clone().into()).collect(),
         path: Some(path.to_owned()),
         text: text.into(),
-        keys: keys.into(),
+        keys,
         refined: OnceLock::new(),
         parsed: OnceLock::from(Some(Box::new(signature))),
     })

@@ -1,5 +1,6 @@
 //! The signature database: loading it, checking it, and finding the entries that a line may match.
 
+mod built_in;
 mod check;
 mod components;
 pub(crate) mod file;
@@ -66,16 +67,6 @@ const FACTS: &[&str] = &[
     "kubesphere_kubernetes",
 ];
 
-struct BuiltIn {
-    folder: &'static str,
-    id: &'static str,
-    former_ids: &'static [&'static str],
-    text: crate::embedded::Embedded,
-    keys: &'static [Key],
-}
-
-static BUILT_IN: &[BuiltIn] = include!(concat!(env!("OUT_DIR"), "/built_in.rs"));
-
 /// A signature's file.
 #[derive(Debug)]
 pub(crate) struct Entry {
@@ -85,7 +76,7 @@ pub(crate) struct Entry {
     /// `None` for a built-in one.
     pub(crate) path: Option<PathBuf>,
     pub(crate) text: Cow<'static, str>,
-    keys: Cow<'static, [Key]>,
+    keys: Vec<Key>,
     parsed: OnceLock<Option<Box<Signature>>>,
     /// All that it refines, directly or not.
     refined: OnceLock<Vec<SignatureId>>,
@@ -168,17 +159,7 @@ struct Indexes {
 impl Database {
     /// The built-in signatures and `added`, of which a later one replaces any with its id.
     pub(crate) fn new(added: Vec<Entry>) -> Self {
-        let built_in = |file: &BuiltIn| Entry {
-            folder: file.folder.into(),
-            id: file.id.into(),
-            former_ids: file.former_ids.iter().map(|id| Cow::Borrowed(*id)).collect(),
-            path: None,
-            text: file.text.get().into(),
-            keys: file.keys.into(),
-            parsed: OnceLock::new(),
-            refined: OnceLock::new(),
-        };
-        let mut entries: Vec<Entry> = BUILT_IN.iter().map(built_in).collect();
+        let mut entries = built_in::entries();
         for mut entry in added {
             let same = entries.iter().position(|other| other.id == entry.id);
             let merged = || entries.iter().position(|other| other.is_called(&entry.id));
