@@ -235,6 +235,11 @@ impl<'a> Walk<'a> {
         let damaged = |_: ZipError| Problem::Damaged.of(name);
         let mut archive = ZipArchive::new(reader).map_err(damaged)?;
         self.count(archive.len(), name)?;
+        // A size that is stated too small is found out while the members are read.
+        let stated = archive.decompressed_size().unwrap_or_default();
+        if !self.growth.has_room_for(stated.try_into().unwrap_or(u64::MAX)) {
+            return Err(Problem::Growth.of(name));
+        }
         for index in 0..archive.len() {
             let member =
                 member_name(name, archive.by_index_raw(index).map_err(damaged)?.name_raw())?;

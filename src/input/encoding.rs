@@ -72,9 +72,12 @@ pub(crate) fn text_of(bytes: &[u8]) -> Cow<'_, str> {
 }
 
 fn guess(bytes: &[u8]) -> &'static Encoding {
+    /// The detector is slow, and this much after a line's opening ASCII is enough for it.
+    const SAMPLE_BYTES: usize = 128;
+    let end = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES);
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    // Not the last bytes, since a line may have been cut inside a character.
-    detector.feed(bytes, false);
+    // These are not the last bytes, since they may end inside a character.
+    detector.feed(&bytes[..end], false);
     detector.guess(None, Utf8Detection::Allow)
 }
 

@@ -48,6 +48,12 @@ impl Growth {
         })
     }
 
+    /// Whether so many more bytes would be within the limit, for an archive that states its size.
+    pub(crate) fn has_room_for(&self, bytes: u64) -> bool {
+        let so_far = self.count(|_| {});
+        self.allowance.covers(Unpacked { bytes: so_far.bytes.saturating_add(bytes), ..so_far })
+    }
+
     pub(crate) fn gunzipped<R: Read>(&self, reader: R) -> impl Read + use<R> {
         self.unpacked(MultiGzDecoder::new(reader))
     }

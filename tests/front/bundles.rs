@@ -206,7 +206,12 @@ fn each_limit_is_named() {
     let layered = |layers| (0..layers).fold(LOG.to_vec(), |inner, _| tar(&[("t", &inner)]));
     // No member is large by itself.
     let blank = gzip(&vec![b'\n'; 1_000_000]);
+    // A zip is refused by the size that its index states, before any of it is read.
+    let mut stating = zip(&[("log", LOG)]);
+    let index = stating.windows(4).position(|it| it == b"PK\x01\x02").unwrap();
+    stating[index + 24..index + 28].copy_from_slice(&(1_u32 << 30).to_le_bytes());
     let dir = folder(&[
+        ("stating", &stating),
         ("six", &layered(6)),
         ("seven", &layered(7)),
         ("many", &tar(&[("d/", &b""[..]); 10_001])),
@@ -218,6 +223,7 @@ fn each_limit_is_named() {
     is_refused(&dir, "seven", "layers than the limit of 6");
     is_refused(&dir, "many", "limit of 10000");
     is_refused(&dir, "bombs", "limit of 100 times");
+    is_refused(&dir, "stating", "limit of 100 times");
     is_refused(&dir, "long", "limit of 4096 bytes");
     is_refused(&dir, "deep", "limit of 32 levels");
 }
