@@ -32,7 +32,7 @@ jobs:
           REPOSITORY: ${{ vars.WHYFAIL_REPOSITORY }}
           VERSION: ${{ vars.WHYFAIL_VERSION }}
         run: |
-          archive="whyfail-${VERSION:?set WHYFAIL_VERSION}-x86_64-unknown-linux-musl.tar.gz"
+          archive="whyfail-${VERSION:?set WHYFAIL_VERSION}-x86_64-unknown-linux-gnu.tar.gz"
           release="$GITHUB_SERVER_URL/${REPOSITORY:?set WHYFAIL_REPOSITORY}/releases/download/$VERSION"
           curl -fsSL --retry 3 -O "$release/$archive" -O "$release/SHA256SUMS"
           sha256sum --check --ignore-missing SHA256SUMS
