@@ -5,7 +5,7 @@ cd "$(dirname "$0")"
 target="$(cd ../.. && pwd)/target"
 triple=wasm32-unknown-unknown
 
-wasm_path=$(../../.ci/rust-for $triple)
+wasm_path=$(../../.ci/rust-for $triple 1.96)
 [[ -d node_modules ]] || npm ci --no-audit --no-fund
 rm -rf dist
 export CARGO_TARGET_DIR=$target

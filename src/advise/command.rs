@@ -24,20 +24,20 @@ pub(super) fn fill(
     facts: &Facts,
 ) -> Option<String> {
     let written = &without_ruled_out_fallbacks(written, facts);
-    let is_allowed = |name: &str, value: &str, basis: Provenance| {
+    let is_allowed = |name: &str, value: &str, provenance: Provenance| {
         let kind = signature.filter(|it| it.format > 1).and_then(|it| it.kind_of(name));
         effect == Effect::Reads
-            || (basis != Provenance::Guessed && kind.is_none_or(|kind| kind.is_all_of(value)))
+            || (provenance != Provenance::Guessed && kind.is_none_or(|kind| kind.is_all_of(value)))
     };
     let value = |name: &str| {
-        let (value, basis) = facts.with_basis(name)?;
-        let is_safe = match basis {
+        let (value, provenance) = facts.with_provenance(name)?;
+        let is_safe = match provenance {
             Provenance::Written => true,
             Provenance::Pictured => false,
             Provenance::Typed => !value.starts_with('-') && value.split(' ').all(is_inert),
             Provenance::Known | Provenance::Guessed => is_plain_word(&value),
         };
-        (is_safe && !value.contains(MASK) && is_allowed(name, &value, basis)).then_some(value)
+        (is_safe && !value.contains(MASK) && is_allowed(name, &value, provenance)).then_some(value)
     };
     let blank = |name: &str| {
         let has_fallback =
@@ -60,7 +60,7 @@ pub(super) fn fill(
 /// A picture that shows port 2222 cannot be trusted for it, but does rule out the usual 22.
 fn without_ruled_out_fallbacks<'a>(written: &'a str, facts: &Facts) -> Cow<'a, str> {
     template::placeholders(written).fold(written.into(), |command, it| {
-        match it.fallback.and_then(|usual| Some((usual, facts.with_basis(it.name)?))) {
+        match it.fallback.and_then(|usual| Some((usual, facts.with_provenance(it.name)?))) {
             Some((usual, (value, Provenance::Pictured))) if value != usual => {
                 command.replace(&written[it.span], &format!("{{{}}}", it.name)).into()
             }

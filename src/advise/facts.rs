@@ -43,19 +43,19 @@ pub(super) enum Provenance {
 
 impl<'a> Facts<'a> {
     pub(super) fn get(&self, name: &str) -> Option<Cow<'a, str>> {
-        self.with_basis(name).map(|(value, _)| value)
+        self.with_provenance(name).map(|(value, _)| value)
     }
 
     /// A group's value, or else a fact's, or else a declared one.
-    pub(super) fn with_basis(&self, name: &str) -> Option<Told<'a>> {
+    pub(super) fn with_provenance(&self, name: &str) -> Option<Told<'a>> {
         let known = self.group(name).map(Cow::from).or_else(|| self.fact(name));
         let Some(value) = known else { return self.declared(name) };
         let version = self.group("version").filter(|_| BY_VERSION.contains(&name));
-        let basis = self.basis(version.unwrap_or(&value), Provenance::Known);
-        Some((value, basis))
+        let provenance = self.provenance(version.unwrap_or(&value), Provenance::Known);
+        Some((value, provenance))
     }
 
-    fn basis(&self, value: &str, otherwise: Provenance) -> Provenance {
+    fn provenance(&self, value: &str, otherwise: Provenance) -> Provenance {
         if self.context.may_be_misread(value) { Provenance::Pictured } else { otherwise }
     }
 
@@ -70,8 +70,8 @@ impl<'a> Facts<'a> {
         remembered.unwrap_or_else(|| {
             let value = Value::named(name)?;
             let told = value.from.iter().find_map(|source| self.told_by(source));
-            let told = told.map(|(text, basis)| {
-                (text, if value.is_program { Provenance::Written } else { basis })
+            let told = told.map(|(text, provenance)| {
+                (text, if value.is_program { Provenance::Written } else { provenance })
             });
             self.context.told.borrow_mut().push((name.to_owned(), told.clone()));
             told
@@ -90,7 +90,7 @@ impl<'a> Facts<'a> {
         if !self.hold(&source.when) {
             return None;
         }
-        let (pattern, texts, basis): (_, Vec<&str>, _) = match (&source.typed, &source.seen) {
+        let (pattern, texts, provenance): (_, Vec<&str>, _) = match (&source.typed, &source.seen) {
             (Some(typed), _) => (Some(typed), self.context.typed.clone(), Provenance::Typed),
             (None, seen) => (seen.as_ref(), self.context.seen().collect(), Provenance::Guessed),
         };
@@ -99,12 +99,12 @@ impl<'a> Facts<'a> {
                 texts.into_iter().flat_map(|text| pattern.map(|it| it.groups(text))).flatten();
             return groups
                 .find(|(name, _)| *name == "value")
-                .map(|(_, value)| (value.to_owned().into(), self.basis(value, basis)));
+                .map(|(_, value)| (value.to_owned().into(), self.provenance(value, provenance)));
         };
         let fits = pattern.is_none_or(|pattern| texts.iter().any(|text| pattern.is_match(text)));
         let value = fits.then(|| template::fill(is, |name| self.get(name)))??;
         let is_pictured =
-            |name| self.with_basis(name).is_some_and(|it| it.1 == Provenance::Pictured);
+            |name| self.with_provenance(name).is_some_and(|it| it.1 == Provenance::Pictured);
         let is_pictured = template::placeholders(is).any(|it| is_pictured(it.name));
         Some((value.into(), if is_pictured { Provenance::Pictured } else { Provenance::Known }))
     }

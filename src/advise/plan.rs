@@ -5,7 +5,7 @@ use crate::{
     report::{Effect, Language, Step},
     signature::{
         Is, Signature, condition,
-        step::{self, site},
+        step::{WrittenStep, site},
         template,
     },
 };
@@ -58,11 +58,11 @@ impl Planner<'_> {
     }
 
     fn shared(&mut self, name: &str) -> Option<Step> {
-        self.step(step::WrittenStep::named(name)?)
+        self.step(WrittenStep::named(name)?)
     }
 
     /// The step, unless it is for another kind of case, lacks a value, or asks for what is there.
-    fn step(&mut self, written: &step::WrittenStep) -> Option<Step> {
+    fn step(&mut self, written: &WrittenStep) -> Option<Step> {
         let mut facts = self.facts;
         let mut layers = self.layers(written, &facts);
         if let Some(output) = layers.iter().find_map(|layer| layer.fetches.as_deref())
@@ -105,7 +105,7 @@ impl Planner<'_> {
     }
 
     /// The forms of a step that fit the case. Each key is taken from the first that has it.
-    fn layers<'a>(&self, step: &'a step::WrittenStep, facts: &Facts) -> Vec<&'a step::WrittenStep> {
+    fn layers<'a>(&self, step: &'a WrittenStep, facts: &Facts) -> Vec<&'a WrittenStep> {
         let fits = step.only_in.is_none_or(|language| language == self.language)
             && facts.hold(&step.when)
             && step.seen.iter().all(|pattern| facts.is_seen(pattern))
@@ -116,12 +116,7 @@ impl Planner<'_> {
         let mut variants = step.variants.iter().map(|variant| self.layers(variant, facts));
         let mut layers = variants.find(|layers| !layers.is_empty()).unwrap_or_default();
         layers.push(step);
-        match step
-            .shared
-            .as_deref()
-            .and_then(step::WrittenStep::named)
-            .map(|it| self.layers(it, facts))
-        {
+        match step.shared.as_deref().and_then(WrittenStep::named).map(|it| self.layers(it, facts)) {
             Some(shared) if shared.is_empty() => return shared,
             shared => layers.extend(shared.into_iter().flatten()),
         }
@@ -140,7 +135,7 @@ impl Step {
     /// If this step came from [`COLLECT`], its command up to the pipe that feeds whyfail.
     pub(crate) fn collect_command(&self) -> Option<&str> {
         let (gather, diagnose) =
-            step::WrittenStep::named(COLLECT)?.command.as_ref()?.split_once(" | ")?;
+            WrittenStep::named(COLLECT)?.command.as_ref()?.split_once(" | ")?;
         let (command, after) = self.command.as_ref()?.rsplit_once(" | ")?;
         (command.starts_with(gather) && after == diagnose).then_some(command)
     }

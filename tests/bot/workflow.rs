@@ -8,7 +8,7 @@ use crate::{commands::Run, posts::*, stand_in::*};
 
 /// A release as `release.yml` packs it. A link stands for the binary, which is slow to compress.
 const RELEASE: &str = r#"
-    name=whyfail-v1.2.3-x86_64-unknown-linux-musl
+    name=whyfail-v1.2.3-x86_64-unknown-linux-gnu
     mkdir -p "o/whyfail/releases/download/v1.2.3/$name" && cd o/whyfail/releases/download/v1.2.3
     ln -s "$BINARY" "$name/whyfail"
     tar czf "$name.tar.gz" "$name"
