@@ -30,15 +30,7 @@ struct Batch {
     lines: Vec<(Position, Range<usize>, Option<Box<str>>)>,
 }
 
-pub(super) fn read(analyzer: &Analyzer, input: Input) -> Result<Reading> {
-    thread::scope(|scope| {
-        // For a post, this takes as long as reading it.
-        scope.spawn(|| analyzer.database().prepare());
-        read_in_batches(analyzer, input)
-    })
-}
-
-fn read_in_batches(analyzer: &Analyzer, mut input: Input) -> Result<Reading> {
+pub(super) fn read(analyzer: &Analyzer, mut input: Input) -> Result<Reading> {
     let name = input.name.clone();
     let secrets = Mutex::new(Secrets::default());
     let mut stages = Stages::new(analyzer, "");

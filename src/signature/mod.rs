@@ -178,12 +178,6 @@ impl Database {
         Self { entries, indexes: OnceLock::new() }
     }
 
-    /// Does now what the first search would, for a caller that has a thread to spare.
-    #[cfg(feature = "cli")]
-    pub(crate) fn prepare(&self) {
-        self.indexes();
-    }
-
     fn indexes(&self) -> &Indexes {
         self.indexes.get_or_init(|| self.index())
     }
